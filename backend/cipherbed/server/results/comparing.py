@@ -11,7 +11,6 @@ from cipherbed.compare.arrange import Arranged, arrange
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison
 from cipherbed.compare.describe import describe
-from cipherbed.compare.fits import Constraints, Fitting, fit
 from cipherbed.compare.grid import grouped
 from cipherbed.compare.labels import board_order
 from cipherbed.compare.missing import named_algorithms
@@ -110,12 +109,6 @@ class Comparer:
             made_at=now(self.db),
             version=version("cipherbed"),
         )
-
-    def fitting(self, budget: Constraints) -> Fitting:
-        cells: list[Cell] = []
-        for view in budget.views():
-            cells += read_cells(self.db, self.caller, *matching(view), _doing(view.operation or MESSAGE))
-        return fit(budget, cells)
 
     def _described(self, arranged: Arranged, boards: list[str]) -> Comparison:
         return describe(arranged, boards, lambda cells: reading.measurements_behind(self.db, cells))

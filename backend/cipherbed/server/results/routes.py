@@ -4,7 +4,6 @@ from fastapi import APIRouter, Path, Query, Request, Response
 
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison
-from cipherbed.compare.fits import Constraints, Fitting
 from cipherbed.compare.view import MOST_ROWS, View
 from cipherbed.export.formats import FORMATS, Extension
 from cipherbed.export.report import Report
@@ -94,9 +93,3 @@ def export_permalink(
     with server.snapshot() as db:
         report = permalinks.frozen(db, permalink_id)
     return _download(report, extension, request, permalinks.path_of(permalink_id))
-
-
-@router.get("/fits")
-def what_fits(budget: Annotated[Constraints, Query()], caller: Reader, server: Server) -> Fitting:
-    with server.snapshot() as db:
-        return Comparer(db, caller).fitting(budget)

@@ -1,0 +1,1 @@
+"""What fits a board and budgets, from stored results."""
