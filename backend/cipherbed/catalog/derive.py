@@ -1,9 +1,7 @@
 """Bind a template to a base: CBC and HIGHT give hight-cbc."""
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.manifest import Evidence, Implementation, Manifest, Security
-
-_WORST_FIRST = ("broken", "unstudied", "legacy", "sound")
+from cipherbed.catalog.manifest import Evidence, Implementation, Manifest, Security, worst_status
 
 
 def suits(template: Algorithm, base: Algorithm) -> bool:
@@ -54,10 +52,18 @@ def _implementation(outer: Manifest, inner: Implementation) -> Implementation:
 def _security(template: Algorithm, inner: Manifest) -> Security:
     outer, status = template.manifest, inner.status_under.get(template.slug, inner.security.status)
     return Security(
-        status=min(outer.security.status, status, key=_WORST_FIRST.index),
+        status=worst_status(outer.security.status, status),
+        bits=_max_bits(template, inner),
         note=f"{inner.name}: {inner.security.note} {outer.name}: {outer.security.note}",
         source=f"{inner.security.source}; {outer.security.source}",
     )
+
+
+def _max_bits(template: Algorithm, inner: Manifest) -> int | None:
+    if template.manifest.template and template.manifest.template.over == "hash" and inner.tag_bytes:
+        # Collisions do not matter to HMAC. NIST SP 800-57 Part 1, table 3: 128 bits over SHA-1.
+        return max(bits for bits in (64, 128, 192, 256) if bits <= max(64, 8 * inner.tag_bytes))
+    return inner.security.bits
 
 
 def _indirect_evidence(outer: Manifest, inner: Manifest) -> Evidence:

@@ -20,6 +20,10 @@ REFERENCE = "portable"
 """The implementation that every algorithm has, and whose host build the others are checked against."""
 
 
+def worst_status(*statuses: Status) -> Status:
+    return min(statuses, key=("broken", "unstudied", "legacy", "sound").index)
+
+
 def from_hex(text: str) -> bytes:
     """With or without 0x, spaces, colons and commas. The `ValueError` reads on from `it has`."""
     digits = re.sub(r"(?i)0x|[\s:,]", "", text)
@@ -171,9 +175,13 @@ class Implementation(Strict):
 
 
 class Security(Strict):
+    """Of the design. `security_of` gives that of each key size."""
+
     status: Status
+    bits: int | None = Field(default=None, gt=0, description="The most strength that any key size has")
     note: str
     source: str
+    usage: str | None = Field(default=None, description="What a user must get right")
 
 
 class Evidence(Strict):

@@ -9,6 +9,7 @@ from cipherbed.bench.result import Timing
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import Implementation, KindName, Language, OptionValue, Status
+from cipherbed.catalog.security import VariantSecurity, security_of
 from cipherbed.catalog.variant import Variant
 from cipherbed_agent.contract import Basis, Model, Outcome
 
@@ -107,6 +108,10 @@ def catalogued_implementation(cell: Cell) -> Implementation | None:
     return algorithm.manifest.implementations.get(cell.implementation) if algorithm else None
 
 
+def cell_security(cell: Cell) -> VariantSecurity:
+    """From today's catalogue and never stored, so that old results get new findings too."""
+    return security_of(catalogued(cell), cell.key_bits, cell.workload)
+
+
 def status_of(cell: Cell) -> Status:
-    algorithm = catalogued(cell)
-    return algorithm.manifest.security.status if algorithm else "unstudied"
+    return cell_security(cell).status

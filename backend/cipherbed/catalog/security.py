@@ -1,0 +1,86 @@
+"""How secure an algorithm is with one key size. docs/library.md gives the rules."""
+
+import math
+from collections.abc import Mapping
+
+from pydantic import ConfigDict, Field
+
+from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.manifest import OptionValue, Status, worst_status
+from cipherbed_agent.contract import Model
+
+MIN_SOUND_BITS = 112
+"""NIST SP 800-57 Part 1, revision 5, table 4: less may not protect new data."""
+MIN_LEGACY_BITS = 80
+
+_MODULUS_STRENGTHS = {15360: 256, 7680: 192, 3072: 128, 2048: 112, 1024: 80}
+"""NIST SP 800-57 Part 1, revision 5, table 2."""
+_EXPONENT_WORKLOADS = {"q": "subgroup", "exponent": "exponent"}
+
+
+class VariantSecurity(Model):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    bits: int | None = Field(description="Its strength; none if it is unknown, or for plain arithmetic")
+    status: Status
+    authenticated: bool | None = Field(
+        description="Whether it detects a changed message; none for hashes, public keys and arithmetic"
+    )
+    reason: str = Field(description="Why it has this status")
+
+
+def security_of(
+    algorithm: Algorithm | None, key_bits: int | None, workload: Mapping[str, OptionValue] | None = None
+) -> VariantSecurity:
+    """`algorithm` is None for one that the catalogue lacks. A workload can weaken it, as a short `q` does."""
+    if algorithm is None:
+        reason = "It is not in the library, so Cipherbed knows no analysis of it."
+        return VariantSecurity(bits=None, status="unstudied", authenticated=None, reason=reason)
+    design = algorithm.manifest.security
+    limits = _size_limits(algorithm, key_bits, workload or {})
+    bits, cause = min(limits, default=(None, ""))
+    status, reason = design.status, design.note
+    if bits is not None and bits < MIN_SOUND_BITS:
+        status = worst_status(status, "legacy" if bits >= MIN_LEGACY_BITS else "broken")
+        too_short = f"{cause} gives {bits} bits of strength, and new designs need {MIN_SOUND_BITS}."
+        reason = too_short if design.status == "sound" else f"{too_short} {reason}"
+    if design.bits is not None:
+        bits = min(bits or design.bits, design.bits)
+    elif design.status == "broken":
+        bits = None
+    return VariantSecurity(bits=bits, status=status, authenticated=_authenticated(algorithm), reason=reason)
+
+
+def modulus_strength(modulus_bits: int) -> int:
+    """A size between two of NIST's has the strength of the smaller."""
+    for size, strength in _MODULUS_STRENGTHS.items():
+        if modulus_bits >= size:
+            return strength
+    # Below the table: the cost of the number field sieve, as in FIPS 140-2 Implementation Guidance 7.5.
+    log = modulus_bits * math.log(2)
+    return max(0, int((1.923 * math.cbrt(log * math.log(log) ** 2) - 4.69) / math.log(2)))
+
+
+def _size_limits(
+    algorithm: Algorithm, key_bits: int | None, workload: Mapping[str, OptionValue]
+) -> list[tuple[int, str]]:
+    """The strength that each of its sizes allows, and that size in words."""
+    if algorithm.kind == "hash":
+        digest = 8 * (algorithm.manifest.tag_bytes or 0)
+        return [(digest // 2, f"Its {digest}-bit digest")] if digest else []
+    if algorithm.kind == "bignum" or not key_bits:
+        return []
+    if algorithm.kind not in ("public-key", "transfer"):
+        return [(key_bits, f"Its {key_bits}-bit key")]
+    limits = [(modulus_strength(key_bits), f"Its {key_bits}-bit modulus")]
+    for name, noun in _EXPONENT_WORKLOADS.items():
+        # Pollard's methods find a secret exponent of n bits in 2^(n/2) steps.
+        if isinstance(size := workload.get(name), int):
+            limits.append((size // 2, f"Its {size}-bit {noun}"))
+    return limits
+
+
+def _authenticated(algorithm: Algorithm) -> bool | None:
+    if algorithm.kind in ("hash", "bignum", "public-key"):
+        return None
+    return algorithm.kind in ("aead", "mac") or bool(algorithm.manifest.tag_bytes)
