@@ -69,7 +69,13 @@ def preview(db: Session, user: UserInfo, request: JobRequest) -> JobPreview:
     )
 
 
-def submitted_before(db: Session, owner_id: int, request: JobRequest) -> int | None:
+def submitted_before(
+    db: Session,
+    owner_id: int,
+    request: JobRequest,
+    specs: list[RunSpec] | None = None,
+    rerun_of: int | None = None,
+) -> int | None:
     """The job that has the request's idempotency key. A twin request waits until this transaction ends."""
     key = request.idempotency_key
     if key is None:
@@ -80,6 +86,12 @@ def submitted_before(db: Session, owner_id: int, request: JobRequest) -> int | N
         return None
     # A client that tries again works out its deadline anew.
     other = [name for name, value in request if name != "deadline" and value != getattr(job.request, name)]
+    if rerun_of != job.rerun_of:
+        other.append("rerun_of")
+    if not other and specs is not None:
+        stored = db.scalars(select(Run.spec).where(Run.job_id == job.id).order_by(Run.id))
+        if list(stored) != specs:
+            other.append("runs")
     if other:
         raise Conflict(f"job {job.id} has that idempotency key already, and differs in: {', '.join(other)}")
     return job.id
@@ -92,9 +104,19 @@ def submit(db: Session, user: UserInfo, request: JobRequest) -> int:
 
 
 def submit_runs(
-    db: Session, user: UserInfo, specs: list[RunSpec], name: str, basis: WantedBasis, lab: str | None = None
+    db: Session,
+    user: UserInfo,
+    specs: list[RunSpec],
+    name: str,
+    basis: WantedBasis,
+    lab: str | None = None,
+    *,
+    idempotency_key: str | None = None,
 ) -> int:
-    """A job of just these runs, which are all of the library or all of one source."""
+    """A job of just these runs, which are all of the library or all of one source.
+
+    A key belongs to one job, so a request that makes several jobs needs a key for each.
+    """
     request = JobRequest(
         algorithms=sorted({spec.variant.algorithm for spec in specs}),
         source=specs[0].variant.source,
@@ -102,7 +124,10 @@ def submit_runs(
         basis=basis,
         lab=lab,
         name=name,
+        idempotency_key=idempotency_key,
     )
+    if job_id := submitted_before(db, user.id, request, specs):
+        return job_id
     return _store(db, user, request, usable(db, user, request.source), _planned(db, request, specs))
 
 
