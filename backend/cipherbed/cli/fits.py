@@ -1,53 +1,36 @@
 """cipherbed fits"""
 
-from contextlib import suppress
-from typing import Annotated, get_args
+from collections.abc import Iterator
+from typing import Annotated, Any, get_args
 
-import httpx
 import typer
 from rich.table import Table
 
-from cipherbed.cli.client import Client
+from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.request import RunSpec
+from cipherbed.bench.result import SOUND_OUTCOMES, RunReport, find_measurement
+from cipherbed.catalog.library import find_board, load_catalog
+from cipherbed.catalog.names import listed
+from cipherbed.cli.client import Client, has_server
 from cipherbed.cli.following import wait_for
-from cipherbed.cli.terminal import AsJson, console, print_json, table
-from cipherbed.compare.fits import Candidate, Fitting, Purpose, Usage
+from cipherbed.cli.local import Wires, bench_all
+from cipherbed.cli.reporting import exit_status
+from cipherbed.cli.terminal import AsJson, console, print_json, say, table
+from cipherbed.compare.cell import Cell
+from cipherbed.compare.fits import Candidate, Fitting, Usage, fit
+from cipherbed.compare.fits_budget import Constraints, Purpose
+from cipherbed.compare.fits_runs import required_runs
+from cipherbed.compare.units import counted
 from cipherbed.errors import InputError
+from cipherbed_agent.contract import Outcome
 
-_HEDGES = {"estimated": "about ", "at-most": "at most "}
-
-
-def _usage(usage: Usage | None, hedge: str = "") -> str:
-    if usage is None:
-        return "-"
-    if usage.headroom is None:
-        return hedge + usage.text
-    return f"{hedge}{usage.text} ({usage.headroom_text} {'over' if usage.headroom < 0 else 'spare'})"
-
-
-def _table(candidates: list[Candidate]) -> Table:
-    made = table("algorithm", "variant", "basis", right=("time", "RAM", "flash"), last=("notes",))
-    for one in candidates:
-        notes: list[str] = [tag for tag in (one.status, *one.marks) if tag != "sound"]
-        notes += [f"lacks {lack}" for lack in one.lacks]
-        time = _usage(one.time, _HEDGES.get(one.certainty or "", ""))
-        made.add_row(
-            one.title, one.detail, one.basis, time, _usage(one.ram), _usage(one.flash), ", ".join(notes)
-        )
-    return made
-
-
-def _say_what_is_missing(client: Client, candidates: dict[str, str]) -> None:
-    with suppress(InputError):  # A viewer may not ask.
-        missing = client.call("GET", "/comparison/missing", **candidates)
-        if missing["runs"]:
-            print(f"Not yet measured: {missing['runs']} runs. --measure queues them, and waits.")
-        if missing["queued"]:
-            print(f"Still in the queue: {missing['queued']} runs.")
+_MAX_NAMES = 6
 
 
 def command(
+    wiring: Wires,
     board: Annotated[str, typer.Option(metavar="TYPE", help="The board type.")],
-    purpose: Annotated[str, typer.Option(help=f"One of: {', '.join(get_args(Purpose))}.")] = "encrypt",
+    purpose: Annotated[str, typer.Option(help=f"One of: {', '.join(get_args(Purpose))}.")] = "aead",
     length: Annotated[int, typer.Option("--bytes", metavar="N", help="The packet's size.")] = 128,
     ram: Annotated[int | None, typer.Option(metavar="BYTES", help="Default: all of the board's.")] = None,
     flash: Annotated[int | None, typer.Option(metavar="BYTES", help="Default: all of the board's.")] = None,
@@ -55,33 +38,119 @@ def command(
     key_bits: Annotated[int | None, typer.Option(metavar="N", help="The shortest key that will do.")] = None,
     rank: Annotated[str, typer.Option(help="By time, ram or flash.")] = "time",
     basis: Annotated[str | None, typer.Option(help="Default: real hardware where it has results.")] = None,
-    broken: Annotated[bool, typer.Option("--broken", help="Include broken algorithms.")] = False,
-    measure: Annotated[bool, typer.Option("--measure", help="First run what has no results yet.")] = False,
+    weak: Annotated[bool, typer.Option("--weak", help="Include legacy and unstudied variants.")] = False,
+    broken: Annotated[bool, typer.Option("--broken", help="Include those, and broken ones too.")] = False,
+    measure: Annotated[
+        bool, typer.Option("--measure", help="On a server: first run what is missing.")
+    ] = False,
+    local: Annotated[bool, typer.Option("--local", help="Measure here, even if a server is set.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rank what fits a board and budgets, from a server's results. Exits 1 if nothing does."""
+    """Rank what fits a board and budgets, from the server in CIPHERBED_URL or from runs made here."""
     query = {"board": board, "purpose": purpose, "bytes": length, "ram": ram, "flash": flash, "ms": ms}
-    query |= {"key_bits": key_bits, "rank": rank, "basis": basis, "broken": broken}
-    client, query = Client(), {name: value for name, value in query.items() if value is not None}
-    answer = client.call("GET", "/fits", **query)
-    candidates = dict(httpx.QueryParams(answer["comparison"]))
-    if measure:
-        for job_id in client.call("POST", "/comparison/missing", **candidates)["jobs"]:
-            wait_for(client, job_id)
-        answer = client.call("GET", "/fits", **query)
-    fitting, output = Fitting.model_validate(answer), console()
+    query |= {"key_bits": key_bits, "rank": rank, "basis": basis, "weak": weak, "broken": broken}
+    budget = Constraints.model_validate(query)
+    here = local or wiring != Wiring() or not has_server()
+    fitting, runs = _here(budget, wiring) if here else _on_server(budget, measure)
+    for run in runs:
+        if run.outcome not in SOUND_OUTCOMES:
+            say(f"{run.algorithm} {run.implementation}: {run.outcome}: {run.reason}")
     if as_json:
-        print_json(answer)
+        print_json(fitting.model_dump(mode="json"))
     else:
-        output.print(_table(fitting.fits) if fitting.fits else "Nothing among the server's results fits.")
-        if fitting.near_misses:
-            output.print("\nNear misses:", _table(fitting.near_misses))
-        left_out = {
-            "far over a budget": fitting.far_misses,
-            "broken": fitting.broken,
-            "failed": fitting.failed,
-        }
-        if counts := [f"{count} {why}" for why, count in left_out.items() if count]:
-            output.print(f"\nLeft out: {', '.join(counts)}.")
-        _say_what_is_missing(client, candidates)
-    raise typer.Exit(0 if fitting.fits else 1)
+        _print(fitting, here)
+    # After a fault of the lab, neither "this is the best" nor "nothing fits" is known.
+    faults = [run.outcome for run in runs if run.outcome is Outcome.LAB_FAULT]
+    raise typer.Exit(exit_status(faults) if faults else 0 if fitting.fits else 1)
+
+
+def _on_server(budget: Constraints, measure: bool) -> tuple[Fitting, list[RunReport]]:
+    client, query, runs = Client(), budget.model_dump(mode="json", exclude_none=True), []
+    if measure:
+        for job_id in client.call("POST", "/fits/missing", **query)["jobs"]:
+            say(f"Waiting for job {job_id}: {client.url}/jobs/{job_id}")
+            runs += [RunReport.model_validate(run) for run in wait_for(client, job_id)["runs"]]
+    return Fitting.model_validate(client.call("GET", "/fits", **query)), runs
+
+
+def _here(budget: Constraints, wiring: Wiring) -> tuple[Fitting, list[RunReport]]:
+    board, specs = find_board(budget.board).slug, required_runs(budget)
+    with Desk([board], wiring) as desk:
+        if budget.basis not in (None, basis := desk.basis(board)):
+            raise InputError(
+                f"Here {board} gives {basis} figures, not {budget.basis} ones. --device names a real board."
+            )
+        say(f"Measuring here: {counted(len(specs), 'run')}.")
+        runs = bench_all(specs, lambda _: desk)
+    cells = [cell for spec, run in zip(specs, runs, strict=True) for cell in _cells(budget, spec, run)]
+    return fit(budget, cells), runs
+
+
+def _cells(budget: Constraints, spec: RunSpec, run: RunReport) -> Iterator[Cell]:
+    algorithm, board = load_catalog().algorithms[run.algorithm], find_board(spec.board)
+    for task in spec.tasks:
+        if task.operation in budget.operations[algorithm.kind]:
+            timed = find_measurement(run.measurements, task.operation, task.workload)
+            fields: dict[str, Any] = {
+                "key": f"{spec.variant.label} {task.operation}",
+                "name": algorithm.manifest.name,
+                "kind": algorithm.kind,
+                "variant": spec.variant,
+                "cpu": board.cpu,
+                "clock_hz": board.clock_hz,
+                "cycles": timed and timed.cycles,
+                "seconds": timed and timed.seconds,
+            }
+            yield Cell.model_validate(dict(run) | dict(task) | fields)
+
+
+def _usage(usage: Usage | None, is_bound: bool = False) -> str:
+    if usage is None:
+        return "-"
+    text = f"at most {usage.text}" if is_bound else usage.text
+    if usage.headroom is None:
+        return text
+    return f"{text} ({usage.headroom_text} {'over' if usage.headroom < 0 else 'spare'})"
+
+
+def _table(candidates: list[Candidate]) -> Table:
+    made = table("algorithm", "variant", "basis", right=("strength", "time", "RAM", "flash"), last=("notes",))
+    for one in candidates:
+        notes: list[str] = [tag for tag in (one.status, *one.marks) if tag != "sound"]
+        notes += ["no integrity"] if one.authenticated is False else []
+        notes += [f"lacks {lack}" for lack in one.lacks]
+        strength = f"{one.security_bits} bits" if one.security_bits else "-"
+        time = _usage(one.time, one.certainty == "at-most") if one.time or one.lacks else "not measured"
+        made.add_row(
+            one.title,
+            one.detail,
+            one.basis,
+            strength,
+            time,
+            _usage(one.ram),
+            _usage(one.flash),
+            ", ".join(notes),
+        )
+    return made
+
+
+def _print(fitting: Fitting, here: bool) -> None:
+    output = console()
+    nothing = "Nothing that has been measured fits." if fitting.missing else "Nothing fits."
+    output.print(_table(fitting.fits) if fitting.fits else nothing)
+    if fitting.undecided:
+        output.print(f"\nNot timed at {fitting.budget.bytes:,} B:", _table(fitting.undecided))
+    if fitting.near_misses:
+        output.print("\nNear misses:", _table(fitting.near_misses))
+    if fitting.left_out:
+        told = [one.text + (f" (--{one.option} adds them)" if one.option else "") for one in fitting.left_out]
+        output.print(f"\nLeft out: {'; '.join(told)}.")
+    if missing := fitting.missing:
+        more = f", and {len(missing) - _MAX_NAMES:,} more" if len(missing) > _MAX_NAMES else ""
+        output.print(
+            f"\nNot yet measured: {counted(len(missing), 'run')} ({listed(missing[:_MAX_NAMES])}{more})."
+        )
+        if fitting.queued:
+            output.print(f"Still in the queue: {counted(fitting.queued, 'run')}.")
+        if not here:
+            output.print("--measure queues what is missing, and waits for it.")

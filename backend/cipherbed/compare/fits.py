@@ -1,64 +1,43 @@
-"""What fits a board's budgets of RAM, flash and time."""
+"""What fits a board's budgets of RAM, flash and time. docs/fits.md gives the rules."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from cipherbed.bench.kinds.symmetric import DEFAULT_BYTES
-from cipherbed.bench.request import MOST_MESSAGE_BYTES, Name
+from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.library import find_board
-from cipherbed.catalog.manifest import KindName
+from cipherbed.catalog.security import MIN_SOUND_BITS
 from cipherbed.compare import units
-from cipherbed.compare.cell import Cell, status_of
+from cipherbed.compare.cell import Cell, cell_security
 from cipherbed.compare.comparison import Label
-from cipherbed.compare.grid import Grid, Line, grouped, lay_out
+from cipherbed.compare.fits_budget import Constraints, Exclusion, Resource, does_the_whole_work
+from cipherbed.compare.fits_runs import missing_runs, run_name
+from cipherbed.compare.grid import grouped, lay_out
 from cipherbed.compare.metrics import METRICS
 from cipherbed.compare.view import MESSAGE, View
 from cipherbed_agent.contract import Basis, Model, Outcome
 
-Purpose = Literal["encrypt", "aead", "hash", "mac", "sign", "verify", "key-exchange"]
-Resource = Literal["time", "ram", "flash"]
-Certainty = Literal["measured", "estimated", "at-most"]
+Certainty = Literal["measured", "at-most"]
+Reason = Exclusion | Literal["far-miss", "failed"]
 
-_PURPOSES: dict[Purpose, tuple[list[KindName], str]] = {
-    "encrypt": (["mode", "stream", "aead"], MESSAGE),
-    "aead": (["aead"], MESSAGE),
-    "hash": (["hash"], MESSAGE),
-    "mac": (["mac"], MESSAGE),
-    "sign": (["public-key"], "sign"),
-    "verify": (["public-key"], "verify"),
-    "key-exchange": (["public-key"], "exponentiate"),
-}
-_ALSO = {"sign": "sign-crt"}
+BOUND_MARGIN_BYTES = 64
+"""A slightly longer packet can be faster, since a partial block costs extra. One that is this much longer
+has at least one more whole block to process, which costs more than that."""
+
 _NEAR = 2
 """A near miss needs at most this many times any budget."""
-
-
-class Constraints(Model):
-    model_config = ConfigDict(extra="forbid", defer_build=False)
-
-    board: Name
-    purpose: Purpose = "encrypt"
-    bytes: int = Field(default=DEFAULT_BYTES, ge=1, le=MOST_MESSAGE_BYTES, description="The packet's size")
-    ram: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
-    flash: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
-    ms: float | None = Field(default=None, ge=1e-6, le=1e9, description="For one packet, with its setups")
-    key_bits: int | None = Field(default=None, ge=1, lt=2**31, description="The least")
-    rank: Resource = "time"
-    broken: bool = Field(default=False, description="Include broken algorithms")
-    basis: Literal["measured", "simulated", "modelled"] | None = None
-
-    def views(self) -> list[View]:
-        """Those whose cells are the candidates."""
-        kinds, operation = _PURPOSES[self.purpose]
-        board, basis = find_board(self.board).slug, [Basis(self.basis)] if self.basis else []
-        return [
-            View(view="length", operation=name, kind=kinds, board=[board], basis=basis)
-            for name in (operation, _ALSO.get(operation))
-            if name
-        ]
+_TOO_BIG = (Outcome.DOES_NOT_FIT, Outcome.STACK_OVERFLOW)
+_REASONS: dict[Reason, str] = {
+    "broken": "broken",
+    "legacy": f"legacy or under {MIN_SOUND_BITS} bits of strength",
+    "unstudied": "unstudied",
+    "short-key": "with a shorter key than you asked for",
+    "far-miss": "needing over twice a budget",
+    "failed": "whose run failed",
+}
 
 
 class Usage(Model):
@@ -71,40 +50,147 @@ class Usage(Model):
 
 class Candidate(Label):
     key_bits: int | None
+    security_bits: int | None = Field(description="Its strength; none if it is unknown")
+    authenticated: bool | None = Field(
+        description="Whether it detects a changed message; none for hashes and public keys"
+    )
     implementation: str
     operation: str
     basis: Basis
     run_id: int | None
-    time: Usage | None = Field(description="None if it could not run on the board")
-    certainty: Certainty | None = Field(description="Of the time, which may have been taken at other lengths")
+    cell: str = Field(description="The key of the cell that gave its figures")
+    time: Usage | None = Field(description="None if it cannot run, or no run says how long this length takes")
+    certainty: Certainty | None = Field(description="`at-most` is the time of a longer packet")
     ram: Usage | None
     flash: Usage | None
     lacks: list[str]
 
 
+class LeftOut(Model):
+    reason: Reason
+    count: int
+    text: str
+    option: Literal["weak", "broken"] | None = Field(description="The one that includes them")
+
+
 class Fitting(Model):
     budget: Constraints = Field(description="As asked, with the board's own sizes filled in")
     fits: list[Candidate] = Field(description="The best first")
+    undecided: list[Candidate] = Field(description="They fit the memory, but no run says if they are in time")
     near_misses: list[Candidate] = Field(description="Within twice every budget; the nearest first")
+    left_out: list[LeftOut] = Field(description="The variants that have results but are in no list")
     far_misses: int
     broken: int = Field(description="How many were left out for being broken")
     failed: int = Field(description="How many were left out because their run failed")
-    comparison: str = Field(description="The query of a comparison at this very length")
+    missing: list[str] = Field(description="The runs that have no result. The lists are complete without any")
+    queued: int = Field(default=0, description="How many of those are in the queue")
+    comparison: str = Field(description="The query of a comparison of what fits")
 
 
-def _time(cells: Sequence[Cell], length: int) -> tuple[Cell, float, Certainty]:
-    """From the line through the nearest two lengths, or else a bound from the nearest one."""
-    timed = sorted(cells, key=lambda cell: cell.length or 0)
-    if exact := next((cell for cell in timed if cell.length in (length, None)), None):
-        return exact, exact.seconds or 0, "measured"
-    above = next((at for at, cell in enumerate(timed) if (cell.length or 0) > length), len(timed) - 1)
-    cell = timed[above]
-    longer, slower = cell.length or 1, cell.seconds or 0
-    if above == 0:
-        return cell, slower * math.ceil(length / longer), "at-most"
-    shorter, faster = timed[above - 1].length or 0, timed[above - 1].seconds or 0
-    slope = max(0, slower - faster) / (longer - shorter)
-    return cell, slower + slope * (length - longer), "estimated"
+def fit(asked: Constraints, cells: Sequence[Cell]) -> Fitting:
+    """The cells are the board's, for the purpose's operations, at every length."""
+    board = find_board(asked.board)
+    asked = asked.model_copy(update={"board": board.slug})
+    sizes = {"ram": asked.ram or board.ram_bytes, "flash": asked.flash or board.flash_bytes}
+    budget = asked.model_copy(update=sizes)
+
+    counts: Counter[Reason] = Counter()
+    candidates = []
+    for label, own in _variants(cells):
+        if reason := budget.exclusion(own[0][0].key_bits, cell_security(own[0][0])):
+            counts[reason] += 1
+        elif candidate := _candidate(label, own, budget):
+            candidates.append(candidate)
+        else:
+            counts["failed"] += 1
+
+    def rank(candidate: Candidate) -> list[float]:
+        usages = (getattr(candidate, budget.rank), candidate.time, candidate.ram, candidate.flash)
+        return [usage.value if usage else math.inf for usage in usages]
+
+    within = sorted((one for one in candidates if not one.lacks), key=rank)
+    fits = [one for one in within if one.time or budget.ms is None]
+    misses = sorted((one for one in candidates if one.lacks), key=_strain)
+    near = [one for one in misses if _strain(one) <= _NEAR]
+    counts["far-miss"] = len(misses) - len(near)
+    shown = {one.cell for one in fits}
+    return Fitting(
+        budget=budget,
+        fits=fits,
+        undecided=[one for one in within if one.cell not in shown],
+        near_misses=near,
+        left_out=[_left_out(reason, counts[reason]) for reason in _REASONS if counts[reason]],
+        far_misses=counts["far-miss"],
+        broken=counts["broken"],
+        failed=counts["failed"],
+        missing=[run_name(budget, spec) for spec in missing_runs(budget, cells)],
+        comparison=_comparison(asked, fits, [cell for cell in cells if cell.key in shown]).query,
+    )
+
+
+def _variants(cells: Sequence[Cell]) -> Iterator[tuple[Label, list[list[Cell]]]]:
+    """Each with its cells at every length, board by board. Real hardware comes first."""
+    decided = (c for c in cells if c.outcome not in NO_VERDICT and does_the_whole_work(c.workload))
+    # A variant that signs both ways is two candidates.
+    for alike in grouped(decided, lambda cell: cell.operation == "sign-crt").values():
+        grid = lay_out(alike, [METRICS["time"]], "bytes")
+        for lines in grouped(grid.lines, lambda line: line.series).values():
+            by_column = [[s.cell for line in lines if (s := line.spots.get(c.id))] for c in grid.columns]
+            yield grid.label(lines[0]), [own for own in by_column if own]
+
+
+def _evidence(cells: Sequence[Cell], length: int) -> tuple[Cell, Certainty | None]:
+    """The cell that says most about this length, and what its time says."""
+    if exact := next((cell for cell in cells if cell.length in (length, None)), None):
+        return exact, "measured"
+    # Nothing is known of how an upload's time grows, and a clock's readings are too noisy to be bounds.
+    longer = [
+        cell
+        for cell in cells
+        if cell.passed
+        and cell.cycles
+        and not cell.source
+        and (cell.length or 0) >= length + BOUND_MARGIN_BYTES
+    ]
+    if longer:
+        return min(longer, key=lambda cell: cell.length or 0), "at-most"
+    return max(cells, key=lambda cell: (cell.passed, cell.outcome in _TOO_BIG, cell.ram_bytes or 0)), None
+
+
+def _candidate(label: Label, by_board: Sequence[Sequence[Cell]], budget: Constraints) -> Candidate | None:
+    """None if it failed."""
+    found = [_evidence(cells, budget.bytes) for cells in by_board]
+    usable = [(cell, certainty) for cell, certainty in found if cell.passed or cell.outcome in _TOO_BIG]
+    if not usable or any(cell.outcome is Outcome.WRONG_OUTPUT for cells in by_board for cell in cells):
+        return None
+    cell, certainty = min(usable, key=lambda pair: ("measured", "at-most", None).index(pair[1]))
+    time = _usage("time", cell.seconds, budget.ms and budget.ms / 1e3) if cell.passed and certainty else None
+    if time and certainty == "at-most" and (time.headroom or 0) < 0:
+        time = None  # An upper bound that is over the budget decides nothing.
+    ram, flash = _usage("ram", cell.ram_bytes, budget.ram), _usage("flash", cell.flash_bytes, budget.flash)
+    usages = {"time": time, "RAM": ram, "flash": flash}
+    lacks = [f"{u.headroom_text} of {name}" for name, u in usages.items() if u and (u.headroom or 0) < 0]
+    if not cell.passed and not lacks:
+        lacks = [cell.reason or units.words(cell.outcome)]
+    security = cell_security(cell)
+    return Candidate.model_validate(
+        dict(label)
+        | {
+            name: getattr(cell, name)
+            for name in ("key_bits", "implementation", "operation", "basis", "run_id")
+        }
+        | {
+            "detail": f"{label.detail}, CRT" if cell.operation == "sign-crt" else label.detail,
+            "security_bits": security.bits,
+            "authenticated": security.authenticated,
+            "cell": cell.key,
+            "time": time,
+            "certainty": certainty if time else None,
+            "ram": ram,
+            "flash": flash,
+            "lacks": lacks,
+        }
+    )
 
 
 def _usage(resource: Resource, value: float | None, budget: float | None) -> Usage | None:
@@ -115,84 +201,35 @@ def _usage(resource: Resource, value: float | None, budget: float | None) -> Usa
     return Usage(value=value, text=text(value), budget=budget, headroom=room, headroom_text=room_text)
 
 
-def _candidate(grid: Grid, line: Line, cells: Sequence[Cell], budget: Constraints) -> Candidate:
-    timed = [cell for cell in cells if cell.passed and cell.seconds is not None]
-    cell, seconds, certainty = _time(timed, budget.bytes) if timed else (cells[0], None, None)
-    usages = {
-        "time": _usage("time", seconds, budget.ms and budget.ms / 1e3),
-        "RAM": _usage("ram", cell.ram_bytes, budget.ram),
-        "flash": _usage("flash", cell.flash_bytes, budget.flash),
-    }
-    lacks = [f"{u.headroom_text} of {name}" for name, u in usages.items() if u and (u.headroom or 0) < 0]
-    if not timed and not lacks:
-        lacks = [cell.reason or units.words(cell.outcome)]
-    label = grid.label(line)
-    detail = f"{label.detail}, CRT" if cell.operation == "sign-crt" else label.detail
-    return Candidate(
-        **(vars(label) | {"detail": detail}),
-        key_bits=cell.key_bits,
-        implementation=cell.implementation,
-        operation=cell.operation,
-        basis=cell.basis,
-        run_id=cell.run_id,
-        time=usages["time"],
-        certainty=certainty,
-        ram=usages["RAM"],
-        flash=usages["flash"],
-        lacks=lacks,
-    )
-
-
 def _strain(candidate: Candidate) -> float:
     """Its largest share of a budget."""
     usages = (candidate.time, candidate.ram, candidate.flash)
     return max((usage.value / usage.budget for usage in usages if usage and usage.budget), default=0)
 
 
-def _candidates(cells: Sequence[Cell], budget: Constraints) -> tuple[list[Candidate], int]:
-    """One for each variant, from real hardware where there is a choice; and the number that failed."""
-    grid = lay_out(cells, [METRICS["time"]], "bytes")
-    found, failed = [], 0
-    for lines in grouped(grid.lines, lambda line: line.series).values():
-        by_column = [[s.cell for line in lines if (s := line.spots.get(c.id))] for c in grid.columns]
-        too_big = (Outcome.DOES_NOT_FIT, Outcome.STACK_OVERFLOW)
-        usable = [own for own in by_column if any(c.passed or c.outcome in too_big for c in own)]
-        wrong = any(cell.outcome is Outcome.WRONG_OUTPUT for own in by_column for cell in own)
-        if usable and not wrong:
-            found.append(_candidate(grid, lines[0], usable[0], budget))
-        else:
-            failed += 1
-    return found, failed
+def _left_out(reason: Reason, count: int) -> LeftOut:
+    options: dict[Reason, Literal["weak", "broken"]] = {
+        "broken": "broken",
+        "legacy": "weak",
+        "unstudied": "weak",
+    }
+    return LeftOut(
+        reason=reason, count=count, text=f"{count:,} {_REASONS[reason]}", option=options.get(reason)
+    )
 
 
-def fit(asked: Constraints, cells: Sequence[Cell]) -> Fitting:
-    """The cells are those of the budget's views."""
-    board = find_board(asked.board)
-    sizes = {"ram": asked.ram or board.ram_bytes, "flash": asked.flash or board.flash_bytes}
-    budget = asked.model_copy(update=sizes | {"board": board.slug})
-    strong = [cell for cell in cells if cell.key_bits is None or cell.key_bits >= (budget.key_bits or 0)]
-    left_out = set() if budget.broken else {cell.algorithm for cell in strong if status_of(cell) == "broken"}
-
-    # A variant that signs both ways is two candidates.
-    kept = (cell for cell in strong if cell.algorithm not in left_out)
-    groups = grouped(kept, lambda cell: cell.operation == "sign-crt").values()
-    outcomes = [_candidates(own, budget) for own in groups]
-    candidates = [candidate for found, _ in outcomes for candidate in found]
-
-    def rank(candidate: Candidate) -> list[float]:
-        usages = (getattr(candidate, budget.rank), candidate.time, candidate.ram, candidate.flash)
-        return [usage.value if usage else math.inf for usage in usages]
-
-    misses = sorted((candidate for candidate in candidates if candidate.lacks), key=_strain)
-    near = [candidate for candidate in misses if _strain(candidate) <= _NEAR]
-    view = budget.views()[0]
-    lengths = [budget.bytes] if view.operation == MESSAGE else []
-    return Fitting(
-        budget=budget,
-        fits=sorted((candidate for candidate in candidates if not candidate.lacks), key=rank),
-        near_misses=near,
-        far_misses=len(misses) - len(near),
-        broken=len(left_out),
-        failed=sum(failed for _, failed in outcomes),
-        comparison=view.model_copy(update={"view": "table", "metric": "time", "bytes": lengths}).query,
+def _comparison(asked: Constraints, fits: Sequence[Candidate], cells: Sequence[Cell]) -> View:
+    """`cells` are those behind `fits`. A comparison has one operation, so it takes the first row's."""
+    (first, *_), *_ = asked.operations.values()
+    lengths = {asked.bytes, *(cell.length for cell in cells if cell.length is not None)}
+    return View(
+        view="table",
+        operation=MESSAGE if asked.takes_packets else fits[0].operation if fits else first,
+        metric="time",
+        best=False,
+        kind=list(asked.operations),
+        board=[asked.board],
+        bytes=sorted(lengths) if asked.takes_packets else [],
+        basis=[Basis(asked.basis)] if asked.basis else [],
+        fits=asked.terms,
     )

@@ -88,6 +88,11 @@ class View(Model):
         default=[], max_length=40, description="If none, each algorithm's length that is nearest to 128"
     )
     basis: Annotated[list[Basis], Commas] = Field(default=[], max_length=10)
+    fits: Annotated[list[Name], Commas] = Field(
+        default=[],
+        max_length=20,
+        description="Only what fits: `GET /fits`'s query, as in `board=uno,ram=400`",
+    )
 
     @property
     def options(self) -> dict[str, list[str]]:

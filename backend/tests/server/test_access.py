@@ -11,7 +11,7 @@ RULES = [
     (r"\w+ /agent/", {"lab"}),
     (r"\w+ /users|\w+ /labs/|POST /labs|(POST|PATCH) /boards/", {"admin"}),
     (r"POST /(studies/\d+|own-study)/run|POST /jobs(?!/preview)|(POST|PATCH) /sources", {"member", "admin"}),
-    (r"\w+ /comparison/missing", {"member", "admin"}),
+    (r"\w+ /(comparison|fits)/missing", {"member", "admin"}),
 ]
 PUBLIC_RESULTS = r"GET /(studies|comparison|permalinks/|fits)|GET /(catalog|results|runs/\d+)$"
 

@@ -2,15 +2,28 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from cipherbed.compare.fits import Constraints, Fitting
-from cipherbed.server.accounts.auth import Reader
+from cipherbed.compare.fits import Fitting
+from cipherbed.compare.fits_budget import Constraints
+from cipherbed.server.accounts.auth import Member, Reader
 from cipherbed.server.fits import service
+from cipherbed.server.fits.schemas import FitsJobs, FitsOrder
 from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["results"])
 
+Budget = Annotated[Constraints, Query()]
+
 
 @router.get("/fits")
-def what_fits(budget: Annotated[Constraints, Query()], caller: Reader, server: Server) -> Fitting:
+def what_fits(budget: Budget, caller: Reader, server: Server) -> Fitting:
     with server.snapshot() as db:
         return service.fitting(db, caller, budget)
+
+
+@router.post("/fits/missing")
+def queue_missing_fits(
+    budget: Budget, caller: Member, server: Server, body: FitsOrder | None = None
+) -> FitsJobs:
+    """Submit the runs that `GET /fits` lists as missing. What is queued already is not queued again."""
+    with server.transaction(ring=True) as db:
+        return service.queue_missing(db, caller, budget, body or FitsOrder())

@@ -11,6 +11,9 @@ from cipherbed.compare.arrange import Arranged, arrange
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison
 from cipherbed.compare.describe import describe
+from cipherbed.compare.fits import fit
+from cipherbed.compare.fits_budget import Constraints
+from cipherbed.compare.fits_filter import filter_notes, only_fitting
 from cipherbed.compare.grid import grouped
 from cipherbed.compare.labels import board_order
 from cipherbed.compare.missing import named_algorithms
@@ -26,6 +29,7 @@ from cipherbed.compare.view import (
 )
 from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Caller
+from cipherbed.server.fits.reading import candidate_cells
 from cipherbed.server.kit.database import now
 from cipherbed.server.results import reading
 from cipherbed.server.results.published import published_cells
@@ -83,8 +87,15 @@ class Comparer:
         if setups:
             wanted = or_(wanted, Latest.operation.in_(setups))
         cells += read_cells(self.db, self.caller, *where, wanted)
+        notes: list[str] = []
+        if view.fits:
+            budget = Constraints.from_terms(view.fits)
+            judged = candidate_cells(self.db, self.caller, budget)
+            fitting = fit(budget, judged)
+            cells, notes = only_fitting(view, cells, fitting, judged), filter_notes(view, fitting)
 
         arranged = arrange(view, cells)
+        arranged.sheet.notes.extend(notes)
         if several:
             arranged.sheet.notes.append(
                 "Each algorithm is shown at one length, though some have results for more."

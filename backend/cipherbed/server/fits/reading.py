@@ -1,0 +1,19 @@
+"""The stored results that "What fits?" judges."""
+
+from sqlalchemy import and_, or_
+from sqlalchemy.orm import Session
+
+from cipherbed.catalog.library import find_board
+from cipherbed.compare.cell import Cell
+from cipherbed.compare.fits_budget import Constraints
+from cipherbed.server.accounts.auth import Caller
+from cipherbed.server.results.reading import read_cells
+from cipherbed.server.results.tables import Latest
+
+
+def candidate_cells(db: Session, caller: Caller | None, budget: Constraints) -> list[Cell]:
+    serving = (
+        and_(Latest.kind == kind, Latest.operation.in_(own)) for kind, own in budget.operations.items()
+    )
+    basis = [Latest.basis == budget.basis] if budget.basis else []
+    return read_cells(db, caller, Latest.board == find_board(budget.board).slug, or_(*serving), *basis)
