@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cipherbed.bench.request import DEFAULT_SEED, Selection
+from cipherbed.bench.request import DEFAULT_SEED, MOST_MESSAGE_BYTES, Selection
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.cli.groups import Group
 from cipherbed.errors import InputError
 from cipherbed.sources.source import Source, read_source
+
+_MAX_BITS = 16_384
 
 Algorithms = Annotated[
     list[str] | None,
@@ -96,9 +99,9 @@ def _selected(
         compilers=words(compilers),
         optimisations=words(optimisations),
         boards=words(boards),
-        key_bits=_numbers("--key-bits", key_bits),
-        iv_bits=_numbers("--iv-bits", iv_bits),
-        bytes=_numbers("--bytes", lengths),
+        key_bits=numbers("--key-bits", key_bits),
+        iv_bits=numbers("--iv-bits", iv_bits),
+        bytes=numbers("--bytes", lengths, MOST_MESSAGE_BYTES),
         implementations=words(implementations),
         options=option_values(options),
         workloads=option_values(workloads, "--workload"),
@@ -123,17 +126,38 @@ def option_values(values: list[str] | None, flag: str = "--option") -> dict[str,
         name, _, choices = value.partition("=")
         if not name.strip() or not words([choices]):
             raise InputError(f"{flag} takes NAME=VALUE or NAME=V1,V2, not {value!r}.")
+        _refuse_thousands(f"{flag} {name.strip()}", choices, _MAX_BITS)
         options.setdefault(name.strip(), []).extend(words([choices]))
     return options
 
 
-def _numbers(flag: str, values: list[str] | None) -> list[int]:
-    numbers = []
+def numbers(flag: str, values: list[str] | None, largest: int = _MAX_BITS) -> list[int]:
+    """`largest` is the most that a user could mean by a number with a thousands separator."""
+    for value in values or []:
+        _refuse_thousands(flag, value, largest)
+    found = []
     for word in words(values):
-        if word != "0" and word.startswith("0"):
-            raise InputError(f"{flag} has {word!r}. Commas part values, so write 1,024 as 1024.")
-        match = re.fullmatch(r"(-?[0-9]{1,12})\s*(k|kb|kib)?", word.lower())
+        match = re.fullmatch(r"(0|-?[1-9][0-9]{0,11})\s*(k|kb|kib)?", word.lower())
         if not match:
             raise InputError(f"{flag} takes whole numbers, not {word!r}.")
-        numbers.append(int(match[1]) * (1024 if match[2] else 1))
-    return numbers
+        found.append(int(match[1]) * (1024 if match[2] else 1))
+    return found
+
+
+def _refuse_thousands(flag: str, text: str, largest: int) -> None:
+    """Refuses 1,500, which may be one number or two. The dashboard's `lib/numbers.ts` has the same rule."""
+    for joined in re.findall(r"[0-9]{1,12}(?:,[0-9]{1,12})+", text):
+        parts = joined.split(",")
+        # Whoever writes 16,64,100 uses commas for the list.
+        rising_list = len(parts) > 2 and all(int(a) < int(b) for a, b in pairwise(parts))
+        for head, tail in pairwise(parts):
+            if not re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", f"{head},{tail}"):
+                continue
+            if tail.startswith("0"):
+                raise InputError(f"{flag}: commas separate values, so write {head},{tail} as {head}{tail}.")
+            usual_sizes = int(head) >= 8 and int(head).bit_count() == int(tail).bit_count() == 1
+            if int(head + tail) <= largest and not usual_sizes and not rising_list:
+                raise InputError(
+                    f"{flag}: {head},{tail} may be one number or two. "
+                    f"Write {head}{tail} for one, or '{head}, {tail}' with a space for two."
+                )

@@ -2,6 +2,7 @@
 import type { Algorithm, Board, Catalog, JobRequest, Schemas, Source } from "@/api/types";
 import { KINDS, operationsOf } from "@/features/catalog/kinds";
 import { groupBy, naturally, unique } from "@/lib/lists";
+import { listed, mistakeInList, notWhole } from "@/lib/numbers";
 
 export interface Draft {
   algorithms: string[];
@@ -130,22 +131,13 @@ export function applicable(draft: Draft, choices: Choices): Draft {
   };
 }
 
-const listed = (text: string) => text.split(/[\s,;]+/).filter(Boolean);
-
-function notWhole(text: string): string | undefined {
-  if (!/^\d+$/.test(text)) return `“${text}” is not a whole number`;
-  return Number.isSafeInteger(Number(text)) ? undefined : `${text} is too large`;
-}
+const MAX_MESSAGE_BYTES = 65_536;
 
 /** Only what cannot be sent at all. The server knows the limits, and the preview shows its words. */
 export function mistakesIn(draft: Draft): Record<"lengths" | "samples" | "seed", string | undefined> {
   const single = (text: string) => (text.trim() ? notWhole(text.trim()) : undefined);
-  // Read as a list, "1,024" would quietly ask for 1 and 24 bytes.
-  const grouped = /\d+,0\d+/.exec(draft.lengths)?.[0];
   return {
-    lengths: grouped
-      ? `Write “${grouped}” without its comma`
-      : listed(draft.lengths).map(notWhole).find(Boolean),
+    lengths: mistakeInList(draft.lengths, MAX_MESSAGE_BYTES),
     samples: single(draft.samples),
     seed: single(draft.seed),
   };
