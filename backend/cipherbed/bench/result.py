@@ -6,7 +6,9 @@ from typing import Literal
 from pydantic import Field
 
 from cipherbed.bench.request import RunSpec, Workload
+from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import OptionValue
+from cipherbed.catalog.security import VariantSecurity, security_of, weakest
 from cipherbed.toolchain.records import BuildRecord
 from cipherbed_agent.contract import Basis, Model, Outcome
 
@@ -75,11 +77,18 @@ class Result(Model):
     measurements: list[Measurement] = Field(default=[])
 
 
+def run_security(spec: RunSpec) -> VariantSecurity:
+    algorithm = load_catalog().algorithms.get(spec.variant.algorithm)
+    workloads = [task.workload for task in spec.tasks] or [{}]
+    return weakest(security_of(algorithm, spec.variant.key_bits, workload) for workload in workloads)
+
+
 class RunReport(Model):
     algorithm: str
     implementation: str
     options: dict[str, OptionValue]
     key_bits: int | None
+    security: VariantSecurity = Field(description="With its weakest workload")
     source: str | None = Field(description="A source's digest; none for the library")
     compiler: str
     optimisation: str
@@ -110,6 +119,7 @@ class RunReport(Model):
             implementation=spec.variant.implementation,
             options=spec.variant.options,
             key_bits=spec.variant.key_bits,
+            security=run_security(spec),
             source=spec.variant.source,
             compiler=spec.variant.compiler,
             optimisation=spec.variant.optimisation,

@@ -56,6 +56,7 @@ def _security(template: Algorithm, inner: Manifest) -> Security:
         bits=_max_bits(template, inner),
         note=f"{inner.name}: {inner.security.note} {outer.name}: {outer.security.note}",
         source=f"{inner.security.source}; {outer.security.source}",
+        usage=outer.security.usage,
     )
 
 

@@ -7,6 +7,8 @@ from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import Evidence, KindName, Language, OptionValue, Security
 from cipherbed.catalog.operations import operations_of
 from cipherbed.catalog.outside import lacking
+from cipherbed.catalog.security import VariantSecurity, security_of
+from cipherbed.catalog.usage import usage_of
 from cipherbed_agent.board_types import Architecture, BoardType, board_types
 from cipherbed_agent.contract import Basis, Model
 
@@ -35,6 +37,11 @@ class ImplementationInfo(Model):
     options: list[OptionInfo]
 
 
+class KeySizeInfo(Model):
+    key_bits: int | None = Field(description="None for an algorithm with no key")
+    security: VariantSecurity
+
+
 class AlgorithmInfo(Model):
     slug: str
     name: str
@@ -52,7 +59,9 @@ class AlgorithmInfo(Model):
     year: int
     standard: str | None
     specification: str
-    security: Security
+    security: Security = Field(description="Its status is that of the strongest key size")
+    key_sizes: list[KeySizeInfo] = Field(description="The security of each, from the shortest")
+    usage: list[str] = Field(description="What a user must get right")
     patents: str | None
     evidence: Evidence
     implementations: list[ImplementationInfo]
@@ -87,6 +96,10 @@ def describe_catalog(everything: bool) -> CatalogInfo:
 
 def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
     manifest = algorithm.manifest
+    key_sizes = [
+        KeySizeInfo(key_bits=bits or None, security=security_of(algorithm, bits))
+        for bits in sorted(manifest.key_bits) or [0]
+    ]
     return AlgorithmInfo(
         slug=algorithm.slug,
         name=manifest.name,
@@ -104,7 +117,9 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
         year=manifest.year,
         standard=manifest.standard,
         specification=manifest.specification,
-        security=manifest.security,
+        security=manifest.security.model_copy(update={"status": key_sizes[-1].security.status}),
+        key_sizes=key_sizes,
+        usage=usage_of(algorithm),
         patents=manifest.patents,
         evidence=manifest.evidence,
         implementations=[

@@ -181,7 +181,7 @@ class Security(Strict):
     bits: int | None = Field(default=None, gt=0, description="The most strength that any key size has")
     note: str
     source: str
-    usage: str | None = Field(default=None, description="What a user must get right")
+    usage: list[str] = Field(default=[], description="What a user must get right, beyond its kind's rules")
 
 
 class Evidence(Strict):

@@ -1,12 +1,12 @@
 """How secure an algorithm is with one key size. docs/library.md gives the rules."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from pydantic import ConfigDict, Field
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.manifest import OptionValue, Status, worst_status
+from cipherbed.catalog.manifest import KindName, OptionValue, Security, Status, worst_status
 from cipherbed_agent.contract import Model
 
 MIN_SOUND_BITS = 112
@@ -16,6 +16,9 @@ MIN_LEGACY_BITS = 80
 _MODULUS_STRENGTHS = {15360: 256, 7680: 192, 3072: 128, 2048: 112, 1024: 80}
 """NIST SP 800-57 Part 1, revision 5, table 2."""
 _EXPONENT_WORKLOADS = {"q": "subgroup", "exponent": "exponent"}
+_UNSTUDIED = Security(
+    status="unstudied", note="It is not in the library, and we know no analysis.", source=""
+)
 
 
 class VariantSecurity(Model):
@@ -28,27 +31,47 @@ class VariantSecurity(Model):
     )
     reason: str = Field(description="Why it has this status")
 
+    @property
+    def tags(self) -> list[str]:
+        """The warnings that go with its name."""
+        status = [] if self.status == "sound" else [self.status]
+        return [*status, "no integrity"] if self.authenticated is False else [*status]
+
 
 def security_of(
     algorithm: Algorithm | None, key_bits: int | None, workload: Mapping[str, OptionValue] | None = None
 ) -> VariantSecurity:
     """`algorithm` is None for one that the catalogue lacks. A workload can weaken it, as a short `q` does."""
     if algorithm is None:
-        reason = "It is not in the library, so Cipherbed knows no analysis of it."
-        return VariantSecurity(bits=None, status="unstudied", authenticated=None, reason=reason)
-    design = algorithm.manifest.security
+        return uncatalogued_security(None, key_bits)
+    manifest = algorithm.manifest
     limits = _size_limits(algorithm, key_bits, workload or {})
+    return _judged(manifest.security, limits, _authenticated(algorithm.kind, manifest.tag_bytes))
+
+
+def uncatalogued_security(kind: KindName | None, key_bits: int | None) -> VariantSecurity:
+    """Of an uploaded algorithm: its key size limits its strength, but proves none."""
+    judged = _judged(_UNSTUDIED, _key_limits(key_bits), _authenticated(kind, None) if kind else None)
+    return judged.model_copy(update={"bits": None})
+
+
+def weakest(securities: Iterable[VariantSecurity]) -> VariantSecurity:
+    """Of one algorithm's variants or workloads, whose status follows their strength."""
+    return min(securities, key=lambda security: security.bits or 0)
+
+
+def _judged(design: Security, limits: list[tuple[int, str]], authenticated: bool | None) -> VariantSecurity:
+    if design.bits:
+        limits = [*limits, (design.bits, "Its design")]
     bits, cause = min(limits, default=(None, ""))
     status, reason = design.status, design.note
-    if bits is not None and bits < MIN_SOUND_BITS:
+    if status == "broken":
+        bits = bits if design.bits else None
+    elif bits is not None and bits < MIN_SOUND_BITS:
         status = worst_status(status, "legacy" if bits >= MIN_LEGACY_BITS else "broken")
-        too_short = f"{cause} gives {bits} bits of strength, and new designs need {MIN_SOUND_BITS}."
+        too_short = f"{cause} gives only {bits} bits of strength, and new work needs {MIN_SOUND_BITS}."
         reason = too_short if design.status == "sound" else f"{too_short} {reason}"
-    if design.bits is not None:
-        bits = min(bits or design.bits, design.bits)
-    elif design.status == "broken":
-        bits = None
-    return VariantSecurity(bits=bits, status=status, authenticated=_authenticated(algorithm), reason=reason)
+    return VariantSecurity(bits=bits, status=status, authenticated=authenticated, reason=reason)
 
 
 def modulus_strength(modulus_bits: int) -> int:
@@ -71,7 +94,7 @@ def _size_limits(
     if algorithm.kind == "bignum" or not key_bits:
         return []
     if algorithm.kind not in ("public-key", "transfer"):
-        return [(key_bits, f"Its {key_bits}-bit key")]
+        return _key_limits(key_bits)
     limits = [(modulus_strength(key_bits), f"Its {key_bits}-bit modulus")]
     for name, noun in _EXPONENT_WORKLOADS.items():
         # Pollard's methods find a secret exponent of n bits in 2^(n/2) steps.
@@ -80,7 +103,11 @@ def _size_limits(
     return limits
 
 
-def _authenticated(algorithm: Algorithm) -> bool | None:
-    if algorithm.kind in ("hash", "bignum", "public-key"):
+def _key_limits(key_bits: int | None) -> list[tuple[int, str]]:
+    return [(key_bits, f"Its {key_bits}-bit key")] if key_bits else []
+
+
+def _authenticated(kind: KindName, tag_bytes: int | None) -> bool | None:
+    if kind in ("hash", "bignum", "public-key"):
         return None
-    return algorithm.kind in ("aead", "mac") or bool(algorithm.manifest.tag_bytes)
+    return kind in ("aead", "mac") or bool(tag_bytes)

@@ -5,10 +5,17 @@ from typing import Annotated
 import typer
 
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.listing import AlgorithmInfo, CatalogInfo, describe_algorithm, describe_catalog
+from cipherbed.catalog.listing import (
+    AlgorithmInfo,
+    CatalogInfo,
+    KeySizeInfo,
+    describe_algorithm,
+    describe_catalog,
+)
 from cipherbed.catalog.names import listed
 from cipherbed.cli import selecting
 from cipherbed.cli.terminal import AsJson, console, table
+from cipherbed.compare.grid import grouped
 
 
 def command(
@@ -39,7 +46,7 @@ def _print_overview(catalog: CatalogInfo, everything: bool) -> None:
     algorithms = table("algorithm", "kind", "key bits", "status", "implementations")
     for a in catalog.algorithms:
         names = listed(implementation.name for implementation in a.implementations)
-        algorithms.add_row(a.slug, a.kind, listed(a.key_bits) if a.key_bits else "", a.security.status, names)
+        algorithms.add_row(a.slug, a.kind, listed(a.key_bits) if a.key_bits else "", _statuses(a), names)
     output.print(algorithms)
     if not everything:
         output.print(
@@ -54,6 +61,19 @@ def _print_overview(catalog: CatalogInfo, everything: bool) -> None:
     output.print(boards)
 
 
+def _statuses(algorithm: AlgorithmInfo) -> str:
+    """As in `legacy`, or `broken: 512, 768` and a line for each other status."""
+    sizes = grouped(algorithm.key_sizes, lambda size: size.security.status)
+    if len(sizes) == 1:
+        return algorithm.security.status
+    return "\n".join(f"{status}: {listed(size.key_bits for size in own)}" for status, own in sizes.items())
+
+
+def _strength(size: KeySizeInfo) -> str:
+    key, security = f"{size.key_bits}-bit: " if size.key_bits else "", size.security
+    return key + security.status + (f", {security.bits} bits of strength" if security.bits else "")
+
+
 def _print_facts(algorithm: AlgorithmInfo) -> None:
     security, evidence = algorithm.security, algorithm.evidence
     facts = {
@@ -63,7 +83,9 @@ def _print_facts(algorithm: AlgorithmInfo) -> None:
         "written from": algorithm.specification,
         "key bits": algorithm.key_bits and listed(algorithm.key_bits),
         "IV bits": algorithm.iv_bits and listed(algorithm.iv_bits),
-        "security": f"{security.status}. {security.note} ({security.source})",
+        "status": "\n".join(map(_strength, algorithm.key_sizes)),
+        "security": f"{security.note} ({security.source})",
+        "to use it safely": "\n".join(f"- {advice}" for advice in algorithm.usage),
         "patents": algorithm.patents,
         "vectors": f"{evidence.strength} evidence. {evidence.note}",
     }

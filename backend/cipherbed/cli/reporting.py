@@ -15,6 +15,7 @@ from cipherbed_agent.contract import Basis, Outcome
 
 _LONG_SECONDS = 1e-4
 """From here on, the mean and the standard deviation are shown beside the median."""
+_STATUS_STYLES = {"sound": "dim", "broken": "red"}
 
 
 def exit_status(outcomes: Iterable[Outcome | None]) -> int:
@@ -49,6 +50,11 @@ def _print_run(output: Console, run: RunReport) -> None:
     basis = f" ({run.basis})" if run.basis else ""
     output.print(f"{label} on {run.board}{basis}: ", style="bold", end="")
     output.print(run.outcome or "not ended", style=outcome_style(run.outcome))
+    if tags := run.security.tags:
+        why = "" if run.security.status == "sound" else f". {run.security.reason}"
+        output.print(
+            f"security: {', '.join(tags)}{why}", style=_STATUS_STYLES.get(run.security.status, "yellow")
+        )
     if run.unverified:
         output.print(f"unverified: {UNVERIFIED_CHECKS[run.check or '']}", style="yellow")
     if run.reason:

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, computed_field
 
 from cipherbed.bench.request import SCALED, Workload
 from cipherbed.bench.result import Timing
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import Implementation, KindName, Language, OptionValue, Status
-from cipherbed.catalog.security import VariantSecurity, security_of
+from cipherbed.catalog.security import VariantSecurity, security_of, uncatalogued_security
 from cipherbed.catalog.variant import Variant
 from cipherbed_agent.contract import Basis, Model, Outcome
 
@@ -58,6 +58,11 @@ class Cell(Model):
     finished_at: datetime | None = None
     citation: str | None = Field(default=None, description="The paper, for a published figure")
     remarks: list[str] = Field(default=[], description="Where in the paper, and how it is unlike our runs")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def security(self) -> VariantSecurity:
+        return cell_security(self)
 
     @property
     def passed(self) -> bool:
@@ -109,8 +114,10 @@ def catalogued_implementation(cell: Cell) -> Implementation | None:
 
 
 def cell_security(cell: Cell) -> VariantSecurity:
-    """From today's catalogue and never stored, so that old results get new findings too."""
-    return security_of(catalogued(cell), cell.key_bits, cell.workload)
+    """From today's catalogue and never read from storage, so that old results get new findings too."""
+    if algorithm := catalogued(cell):
+        return security_of(algorithm, cell.key_bits, cell.workload)
+    return uncatalogued_security(cell.kind, cell.key_bits)
 
 
 def status_of(cell: Cell) -> Status:
