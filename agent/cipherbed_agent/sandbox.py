@@ -72,8 +72,11 @@ class Sandbox:
 
 
 def problem() -> str | None:
-    """Why the sandbox doesn't work on this computer, if it doesn't. It is tried once."""
-    return _problem(os.environ.get("PATH", os.defpath))
+    """Why the sandbox doesn't work on this computer, if it doesn't. Only success is remembered."""
+    reason = _problem(os.environ.get("PATH", os.defpath))
+    if reason:
+        _problem.cache_clear()
+    return reason
 
 
 def _command_line(sandbox: Sandbox, command: Sequence[str | Path]) -> list[str]:

@@ -13,6 +13,10 @@ class SetupError(RuntimeError):
     """This machine lacks something, such as a compiler."""
 
 
+class MachineFault(SetupError):
+    """This machine failed during a run, such as by a full disk. That is a lab fault, not a result."""
+
+
 def place_in_words(path: Iterable[int | str]) -> str:
     """A place in a document, with lists counted from 1 as people do."""
     return " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in path)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from cipherbed_agent.consoles import ProgramEnded
+from cipherbed_agent.consoles import ConsoleClosed, ProgramEnded
 from cipherbed_agent.processes import descendants, kill_family
 
 _LOG_BYTES = 16_384
@@ -100,6 +100,8 @@ class ProcessConsole:
             raise ProgramEnded("the program closed its output")
         if self._sandboxed and 128 < status < 128 + signal.NSIG:
             status = 128 - status
+        if -status in (signal.SIGKILL, signal.SIGTERM):  # No crash sends these: the machine did it.
+            raise ConsoleClosed("the program was killed on the lab's computer, which may be out of memory")
         if status < 0:
             raise ProgramEnded(f"the program was ended by a signal: {signal.strsignal(-status)}")
         raise ProgramEnded(f"the program exited with status {status}")

@@ -8,8 +8,8 @@ from typing import Self
 from cipherbed.bench.judge import judge
 from cipherbed.bench.prepare import prepare
 from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import RunReport
-from cipherbed.errors import InputError
+from cipherbed.bench.result import Result, RunReport
+from cipherbed.errors import InputError, MachineFault
 from cipherbed.sources.in_use import is_sandboxed
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import Board, BoardConfig, LabFault
@@ -87,7 +87,12 @@ class Desk:
 
 
 def bench(spec: RunSpec, desk: Desk, progress: Progress = lambda fraction: None) -> RunReport:
-    prepared = prepare(spec)
+    try:
+        prepared = prepare(spec)
+    except MachineFault as fault:
+        return RunReport.of(
+            spec, desk.basis(spec.board), None, Result(outcome=Outcome.LAB_FAULT, reason=str(fault))
+        )
     result = prepared.result
     if result is None:
         assert prepared.build.image

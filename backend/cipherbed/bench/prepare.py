@@ -7,6 +7,7 @@ from cipherbed.bench.request import RunSpec
 from cipherbed.bench.result import DOES_NOT_FIT, Result
 from cipherbed.bench.script import Script
 from cipherbed.toolchain.build import build
+from cipherbed.toolchain.machine import machine_faults
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType, board_types
 from cipherbed_agent.contract import Model, Outcome, Plan
@@ -26,8 +27,9 @@ class Prepared(Model):
     result: Result | None = None
 
 
+@machine_faults()
 def prepare(spec: RunSpec) -> Prepared:
-    """Raises `SetupError` where a compiler is missing."""
+    """Raises `SetupError` where a compiler is missing, or the machine fails."""
     board, kind = board_types()[spec.board], kind_of(spec.variant)
     built = build(spec.variant, board, kind.entries(), room=kind.message_room(spec.tasks))
     if result := unusable(built, board, kind):

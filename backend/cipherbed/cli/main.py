@@ -77,6 +77,8 @@ def main() -> None:
         _fail(first_problem(error), 2)
     except SetupError as error:
         _fail(str(error), 3)
+    except (OSError, MemoryError) as error:  # Python would exit with 1, which blames the code under test.
+        _fail(f"This computer failed: {str(error) or 'out of memory'}", 3)
 
 
 def _fail(message: str, status: int) -> None:

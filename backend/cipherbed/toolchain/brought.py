@@ -3,6 +3,7 @@
 So a stray test, or assembly for another CPU, does no harm. No Makefile is ever read.
 """
 
+import errno
 import os
 import posixpath
 import re
@@ -105,6 +106,10 @@ class SourceBuild:
                 file.write_bytes(data)
         except (FileExistsError, NotADirectoryError, IsADirectoryError) as error:
             raise BuildFailed(f"an #include takes {path} for both a file and a folder") from error
+        except OSError as error:
+            if error.errno != errno.ENAMETOOLONG:
+                raise
+            raise BuildFailed(f"a file's name is too long: {path[:100]}") from error
 
     def _compile(self, units: Sequence[str], flags: Sequence[str], folders: Sequence[Path]) -> None:
         for unit in [unit for unit in units if unit in self._untried]:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.catalog.variant import Variant
+from cipherbed.errors import MachineFault
 from cipherbed.sources.algorithms import Brought, algorithm_of
 from cipherbed.sources.in_use import is_sandboxed
 from cipherbed.toolchain.adapters import ADAPTERS, bind_source, dialect_flags, lenient
@@ -16,18 +17,22 @@ from cipherbed.toolchain.binding import HARNESS, bind
 from cipherbed.toolchain.compilers import with_compiler
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.harness import HARNESS_INCLUDES
+from cipherbed.toolchain.machine import machine_faults
 from cipherbed.toolchain.making import SANITIZERS, Order, make
 from cipherbed.toolchain.records import Build, BuildRecord
 from cipherbed.toolchain.targets import default_optimisation, target_for
-from cipherbed.toolchain.workshop import BuildFailed, Workshop
+from cipherbed.toolchain.workshop import BuildFailed, NoCxxCompiler, Workshop
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.paths import cache_dir
 
 
+@machine_faults()
 def build(
     variant: Variant, board: BoardType, entries: Collection[str], sanitize: bool = False, room: int = 0
 ) -> Build:
     """Link `entries` with the harness. A failed build is a `Build` too, with no image.
+
+    Raises `MachineFault` if the machine failed, and not the code.
 
     With `sanitize`, a host image has AddressSanitizer and UBSan; its costs then mean nothing. A source's
     buffers hold a message of `room` bytes, where that is more than the board's usual.
@@ -74,9 +79,13 @@ def build(
     with contextlib.suppress(OSError, ValidationError):
         return Build.model_validate_json(cached.read_bytes())
     with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-        workshop = Workshop(target, Path(folder), chosen, sandboxed=bool(program) and is_sandboxed())
+        workshop = Workshop(
+            target, Path(folder), chosen, user_code=bool(program), sandboxed=bool(program) and is_sandboxed()
+        )
         try:
             made = make(workshop, order, build_id=key[:16])
+        except NoCxxCompiler as failure:
+            raise MachineFault(str(failure)) from None
         except BuildFailed as failure:
             return Build(record=record, log=workshop.log, image=None, error=str(failure))
         record = record.model_copy(update={"image_digest": made.image.digest, "footprint": made.footprint})

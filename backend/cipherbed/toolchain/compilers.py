@@ -62,7 +62,10 @@ def label_on(board: str, variant: Variant) -> str:
 def with_compiler(target: Target, board: BoardType, name: str) -> Target:
     if name == DEFAULT_COMPILER:
         return target
-    other = _others().get(name)
+    try:
+        other = _others().get(name)
+    except InputError as error:  # The builder's own settings are wrong, not the job.
+        raise SetupError(str(error)) from error
     program = other and getattr(other, board.architecture)
     if not other or not program:
         raise SetupError(f"This computer has no compiler {name} for {board.slug}.")

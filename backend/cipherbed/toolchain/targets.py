@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from cipherbed.errors import SetupError
+from cipherbed.errors import MachineFault, SetupError
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.paths import FIRMWARE
 
@@ -125,8 +125,10 @@ def _identify(program: str, package: str, search_path: str) -> Compiler:
         raise SetupError(f"{program} is not installed. On Debian or Ubuntu: apt install {package}")
 
     def ask(flag: str) -> str:
-        said = subprocess.run([path, flag], capture_output=True, text=True, check=False).stdout
-        return said.partition("\n")[0]
+        done = subprocess.run([path, flag], capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise MachineFault(f"{program} does not work: `{program} {flag}` exited with {done.returncode}")
+        return done.stdout.partition("\n")[0]
 
     version = ask("--version")
     identity = hashlib.sha256(version.encode() + Path(path).read_bytes()).hexdigest()

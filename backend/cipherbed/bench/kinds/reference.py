@@ -8,15 +8,17 @@ from cipherbed.bench.judge import early_ending, failed_checks, judge
 from cipherbed.bench.kinds.base import Kind, ReferenceFailed
 from cipherbed.bench.kinds.trials import Answer, Trial, Trials
 from cipherbed.bench.script import Script
+from cipherbed.bench.selftest import self_test
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.manifest import REFERENCE
 from cipherbed.catalog.operations import operations_of
 from cipherbed.catalog.variant import Variant
+from cipherbed.errors import MachineFault
 from cipherbed.sources.in_use import is_sandboxed
 from cipherbed.toolchain.build import build
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.process import HostBoard
-from cipherbed_agent.contract import Image, Observations, Outcome
+from cipherbed_agent.contract import Image, Observations, Outcome, Plan
 from cipherbed_agent.play import play
 
 
@@ -31,6 +33,22 @@ def reference_variant(algorithm: Algorithm, key_bits: int | None) -> Variant:
         # Not the -O2 that the host is benchmarked at, so that no image is only ever compared with itself.
         optimisation="1",
     )
+
+
+def _play_on_host(image: Image, plan: Plan) -> Observations:
+    with HostBoard(board_types()["host"], unsandboxed=not is_sandboxed()) as host:
+        return play(host, image, plan)
+
+
+def _may_be_the_machine(observations: Observations) -> bool:
+    return observations.fault is not None and observations.fault.outcome == Outcome.LAB_FAULT
+
+
+def _check_host() -> None:
+    """A user's code can break the link too. Raises `MachineFault` if the self-test fails in its place."""
+    image, plan = self_test(board_types()["host"])
+    if fault := _play_on_host(image.model_copy(update={"uploaded": True}), plan).fault:
+        raise MachineFault(f"the build machine cannot run programs: {fault.reason}")
 
 
 class Reference:
@@ -81,8 +99,16 @@ class Reference:
 
     def _observe(self, script: Script) -> tuple[Expected, Observations]:
         plan, expected = script.finish("known-answers")
-        with HostBoard(board_types()["host"], unsandboxed=not is_sandboxed()) as host:
-            return expected, play(host, self._image, plan)
+        observations = _play_on_host(self._image, plan)
+        if _may_be_the_machine(observations):
+            observations = _play_on_host(self._image, plan)
+        if observations.fault and _may_be_the_machine(observations):
+            if not self._own:
+                raise MachineFault(
+                    f"the reference did not run on the build machine: {observations.fault.reason}"
+                )
+            _check_host()
+        return expected, observations
 
     def _play(self, trials: Sequence[Trial]) -> list[Answer]:
         script = Script(self._image)
