@@ -17,6 +17,10 @@ _PAGE = 1_000
 class ServerAway(SetupError):
     """The server did not answer, or failed. It may be back in a moment."""
 
+    def __init__(self, message: str, may_have_arrived: bool = True) -> None:
+        super().__init__(message)
+        self.may_have_arrived = may_have_arrived
+
 
 def has_server() -> bool:
     return any(os.environ.get(name, "").strip() for name in ("CIPHERBED_URL", "CIPHERBED_TOKEN"))
@@ -58,7 +62,8 @@ class Client:
                 )
             )
         except httpx.RequestError as error:
-            raise ServerAway(f"No answer from {self.url}: {error or type(error).__name__}.") from None
+            sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+            raise ServerAway(f"No answer from {self.url}: {error or type(error).__name__}.", sent) from None
         except Unreachable as error:
             raise ServerAway(f"The server failed: {error}") from None
         except Refused as refusal:

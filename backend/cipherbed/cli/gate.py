@@ -82,7 +82,7 @@ def command(
         raise InputError(f"{file} has no [job] that says what to measure. Add one, or give --job ID.")
     else:
         folder = file.parent / gate.job.source if gate.job.source else None
-        source = read_source(folder) if folder else None
+        source = read_source(folder, checkout=origin.checkout_of(file)) if folder else None
         work = gate.job.model_copy(update={"source": source and source.digest})
         if local or not has_server():
             with running_here(source, no_sandbox):

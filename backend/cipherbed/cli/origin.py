@@ -68,6 +68,12 @@ def from_ci() -> Origin | None:
     return None
 
 
+def checkout_of(file: Path) -> Path:
+    """The top of the repository that holds the file, or else the file's folder."""
+    folder = file.parent.resolve()
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), folder)
+
+
 def from_git(folder: Path, measured: Sequence[Path] = ()) -> Origin:
     """Uncommitted work is of no branch and no commit. Among `measured`, untracked files count as such."""
 

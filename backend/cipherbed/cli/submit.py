@@ -1,15 +1,17 @@
 """cipherbed submit"""
 
 import sys
+import uuid
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from cipherbed.cli import origin
-from cipherbed.cli.client import Client
-from cipherbed.cli.following import finish_with, job_line
+from cipherbed.cli.client import Client, ServerAway
+from cipherbed.cli.following import finish_with, job_line, patiently
 from cipherbed.cli.selecting import Matrix
 from cipherbed.cli.terminal import AsJson, print_json, say
 
@@ -40,7 +42,7 @@ def command(
         "lab": lab,
         "unit": unit,
         "name": name,
-        "idempotency_key": idempotency_key,
+        "idempotency_key": idempotency_key or uuid.uuid4().hex,
         "priority": "ci" if ci else "normal",
         "deadline": deadline and (datetime.now(UTC) + timedelta(seconds=deadline)).isoformat(),
     }
@@ -50,7 +52,7 @@ def command(
     client = Client()
     if selected.source:
         request["source"] = client.upload(selected.source)
-    job = client.call("POST", "/jobs", request)
+    job = _submit(client, request)
     print(job_line(client, job), file=sys.stderr if as_json or wait else sys.stdout)
     if wait:
         finish_with(client, job["id"], as_json)
@@ -58,3 +60,18 @@ def command(
         say(f"Waiting: {offline['reason']}.")
     if as_json:
         print_json(job)
+
+
+def _submit(client: Client, request: dict[str, Any]) -> Any:
+    """If only the answer was lost the job exists, and the request's key finds it again."""
+    send = partial(client.call, "POST", "/jobs", request)
+    try:
+        return send()
+    except ServerAway as error:
+        if not error.may_have_arrived:
+            raise
+    try:
+        return patiently(send)
+    except ServerAway as error:
+        key = request["idempotency_key"]
+        raise ServerAway(f"{error} The job may exist. Try again with --idempotency-key {key}") from None

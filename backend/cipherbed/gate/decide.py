@@ -10,6 +10,7 @@ from cipherbed.compare import units
 from cipherbed.errors import InputError
 from cipherbed.gate.change import DEFAULT_NOISE, compare, other_processor
 from cipherbed.gate.figures import Benchmark, Figure, amount
+from cipherbed.gate.matching import by_name, new_algorithm_names, overlap, pair_runs, renamed
 from cipherbed.gate.rules import Rules, RunRules, margin
 from cipherbed.gate.verdict import Check, Effect, Finding, Status, Verdict
 from cipherbed_agent.contract import Outcome
@@ -32,26 +33,16 @@ def decide(
 ) -> Verdict:
     """`accept` forgives what differs from the baseline, but never a broken budget or a failed run."""
     worse: Effect = "accepted" if accept else "failed"
-    earlier = _by_name(baseline)
-    checks = [
-        check
-        for run in runs
-        for check in _check_run(
-            rules.for_run(run), run, earlier.get(run.name), baseline.title is not None, worse
-        )
-    ]
-    names = {run.name for run in runs}
-    checks += [
-        Check(
-            benchmark=name,
-            basis=old.basis,
-            finding="vanished",
-            effect=worse,
-            detail="only the baseline has it",
-        )
-        for name, old in earlier.items()
-        if old.passed and name not in names
-    ]
+    if baseline.title and all(run.outcome not in SOUND_OUTCOMES for run in baseline.runs):
+        raise InputError(f"The baseline, {baseline.title}, has no run that passed.")
+    earlier, current = by_name(renamed(baseline.runs, new_algorithm_names(runs))), by_name(runs)
+    checks: list[Check] = []
+    for name in current | earlier:
+        old, new = earlier.get(name, []), current.get(name, [])
+        # A job's runs are what they are, but a file may have been put together from two.
+        if baseline.job is None and len(old) > len(new) and overlap(old):
+            raise InputError(f"The baseline, {baseline.title}, has two different runs of {name}.")
+        checks += _check_benchmark(rules, old, new, baseline.title is not None, worse)
     checks += _idle_budgets(rules, runs)
 
     effects = {check.effect for check in checks}
@@ -81,14 +72,25 @@ def decide(
     )
 
 
-def _by_name(baseline: Baseline) -> dict[str, Benchmark]:
-    if baseline.title and all(run.outcome not in SOUND_OUTCOMES for run in baseline.runs):
-        raise InputError(f"The baseline, {baseline.title}, has no run that passed.")
-    found: dict[str, Benchmark] = {}
-    for run in baseline.runs:
-        if found.setdefault(run.name, run) != run:
-            raise InputError(f"The baseline, {baseline.title}, has two different runs of {run.name}.")
-    return found
+def _check_benchmark(
+    rules: Rules, earlier: list[Benchmark], runs: list[Benchmark], has_baseline: bool, worse: Effect
+) -> Iterator[Check]:
+    pairs = pair_runs(earlier, runs)
+    several = len(runs) > 1
+    for number, (old, run) in enumerate(pairs, 1):
+        if run:
+            label = (run.lengths or f"run {number} of {len(runs)}") if several else ""
+            for check in _check_run(rules.for_run(run, runs), run, old, has_baseline, worse):
+                yield check if check.task else check.model_copy(update={"task": label})
+        elif old and old.passed:
+            yield Check(
+                benchmark=old.name,
+                task=old.lengths if len(pairs) > 1 else "",
+                basis=old.basis,
+                finding="vanished",
+                effect=worse,
+                detail="only the baseline has it",
+            )
 
 
 def _check_run(

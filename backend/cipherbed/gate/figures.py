@@ -84,6 +84,16 @@ class Benchmark(_Read):
     def passed(self) -> bool:
         return self.outcome == Outcome.PASSED
 
+    @property
+    def tasks(self) -> set[str]:
+        return {timed.name for timed in self.measurements} if self.passed else set()
+
+    @property
+    def lengths(self) -> str:
+        """As `bytes=16,64`. It tells the runs of a benchmark apart, where it has several."""
+        lengths = sorted({timed.length for timed in self.measurements if "bytes" in timed.workload})
+        return f"bytes={','.join(map(str, lengths))}" if lengths else ""
+
     def figures(self) -> dict[tuple[str, Metric], "Figure"]:
         """By task and metric. Memory is the whole run's, so its task is empty. A failed run has none."""
         if not self.passed:

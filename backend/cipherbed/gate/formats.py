@@ -162,7 +162,7 @@ def github_action_benchmark(verdict: Verdict) -> str:
     entries = []
     for name, check in _tracked(verdict):
         entry = {
-            "name": name if check.task else f"{name}/{check.metric}",
+            "name": f"{name}/{check.metric}" if check.metric in ("ram", "flash") else name,
             "unit": {"cycles": "cycles", "seconds": "ns"}.get(str(check.metric), "bytes"),
             "value": _reading(check, check.value),
         }

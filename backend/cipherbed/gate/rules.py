@@ -1,6 +1,7 @@
 """What a gate demands: budgets, and how much worse than its baseline a figure may get."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +16,7 @@ from cipherbed.catalog.names import fold
 from cipherbed.documents import Label
 from cipherbed.errors import InputError
 from cipherbed.gate.figures import Benchmark, Figure, Metric, Timed
+from cipherbed.sources.source import UNNAMED
 from cipherbed_agent.contract import Model
 
 MOST_RULES = 200
@@ -116,7 +118,13 @@ class Scope(Strict):
             _is(self.algorithm, run.algorithm)
             or _is(self.algorithm, f"{run.algorithm}-{run.key_bits}")
             or self._in_catalog in ((run.algorithm, None), (run.algorithm, run.key_bits))
+            # Code that states no name answers to any that is not the catalogue's.
+            or (run.algorithm == UNNAMED and not self._in_catalog[0])
         )
+
+    @property
+    def names_length(self) -> bool:
+        return self.bytes is not None or "bytes" in map(fold, self.workload)
 
     def _covers_task(self, timed: Timed) -> bool:
         return (
@@ -202,10 +210,16 @@ class Rules(Strict):
     )
     budget: list[Budget] = Field(default=[], max_length=MOST_RULES, description="All that apply count")
 
-    def for_run(self, run: Benchmark) -> "RunRules":
+    def for_run(self, run: Benchmark, siblings: Sequence[Benchmark] = ()) -> "RunRules":
+        """`siblings` are the runs of its benchmark. A length that one of them measured is not another's."""
+
+        def is_elsewhere(rule: Budget) -> bool:
+            measured = (other for other in siblings if other.passed)
+            return not run.passed and rule.names_length and any(map(rule.covers_run, measured))
+
         return RunRules(
             [rule for rule in self.allow if rule.covers_run(run)],
-            [rule for rule in self.budget if rule.covers_run(run)],
+            [rule for rule in self.budget if rule.covers_run(run) and not is_elsewhere(rule)],
         )
 
 

@@ -32,7 +32,11 @@ class Check(Model):
     """One figure; or one run or budget that has no figures to check."""
 
     benchmark: str = Field(description="As `aes-128/portable/uno`")
-    task: str = Field(default="", description="As `encrypt/bytes=16`; empty for memory and whole runs")
+    task: str = Field(
+        default="",
+        description="As `encrypt/bytes=16`. For memory and whole runs it is empty, or says which run is "
+        "meant if the benchmark has several, as `bytes=256`",
+    )
     metric: Metric | None = None
     basis: Basis | None = None
     unverified: bool = Field(default=False, description="No test vector says that the code is right")
@@ -50,6 +54,8 @@ class Check(Model):
     @property
     def figure(self) -> str:
         """What it is called within its benchmark."""
+        if self.metric in ("ram", "flash"):
+            return "/".join(filter(None, [self.metric, self.task]))
         return self.task or self.metric or ""
 
     @property

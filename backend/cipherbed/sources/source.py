@@ -1,10 +1,11 @@
 """A source: its files, its digest, and the programs that are recognised in it."""
 
 import hashlib
+import os
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from cipherbed.sources.vectors import VectorFile, vector_files
 
 ONLY_IMPLEMENTATION = "source"
 """Whatever its folder is called, so that a gate finds it again in another checkout."""
+UNNAMED = "source"
+"""The name of a new algorithm whose code and folders give it none."""
 MOST_UNITS = 200
 MOST_IMPLEMENTATIONS = 50
 
@@ -68,9 +71,16 @@ class Source:
         return [path for path in paths if not any(is_under(path, folder) for folder in others)]
 
 
-def read_source(path: Path) -> Source:
-    """From a folder, a zip or a tar.gz. Raises `InputError`."""
-    return recognise(read_path(path))
+def read_source(path: Path, checkout: Path | None = None) -> Source:
+    """From a folder, a zip or a tar.gz. Raises `InputError`.
+
+    The folder `checkout` and those above it differ from clone to clone, so they do not name the source.
+    """
+    tree = read_path(path)
+    if checkout and path.is_dir():
+        shared = Path(os.path.commonpath([path.resolve(), checkout.resolve()]))
+        tree = replace(tree, around=tree.around[len(shared.parts) - 1 :])
+    return recognise(tree)
 
 
 def restore(archive: bytes, name: str, digest: str) -> Source:
@@ -132,10 +142,10 @@ def _algorithm_name(program: Program, around: Sequence[str], programs: int) -> s
         if felics := re.fullmatch(r"(.+_\d+_\d+)_v\d+", folder):
             return slugged(felics[1])
         if place and re.fullmatch(r"crypto_(aead|stream|hash)(_hash)?", folders[place - 1]):
-            return slugged(folder) or ONLY_IMPLEMENTATION
+            return slugged(folder) or UNNAMED
     # Several implementations each have a folder, so the algorithm's is above theirs.
     names = map(slugged, [*(around if programs > 1 else folders), program.algorithm or ""])
-    return next((n for n in reversed(list(names)) if not _SAYS_NOTHING.fullmatch(n)), ONLY_IMPLEMENTATION)
+    return next((n for n in reversed(list(names)) if not _SAYS_NOTHING.fullmatch(n)), UNNAMED)
 
 
 def _by_name(programs: list[Program]) -> dict[str, Program]:

@@ -169,13 +169,23 @@ def cancel_job(job_id: Id, caller: Member, server: Server) -> JobInfo:
         return views.job_info(db, server.settings, caller.user, job_id)
 
 
-@router.post("/jobs/{job_id}/rerun", status_code=201)
-def rerun_job(job_id: Id, caller: Member, server: Server, body: Rerun | None = None) -> JobInfo:
-    """A new job of the caller's, with the same runs and seed and no deadline."""
+@router.post(
+    "/jobs/{job_id}/rerun",
+    status_code=201,
+    responses={200: {"model": JobInfo, "description": "Its key was known already"}},
+)
+def rerun_job(
+    job_id: Id, caller: Member, server: Server, response: Response, body: Rerun | None = None
+) -> JobInfo:
+    """A new job of the caller's, with the same runs and seed and no deadline.
+
+    It is in the same project only if the caller owns that.
+    """
     with server.transaction(ring=True) as db:
-        return views.job_info(
-            db, server.settings, caller.user, service.rerun(db, caller.user, job_id, body or Rerun())
-        )
+        new_id, made = service.rerun(db, caller.user, job_id, body or Rerun())
+        if not made:
+            response.status_code = 200
+        return views.job_info(db, server.settings, caller.user, new_id)
 
 
 @router.get("/runs")

@@ -51,6 +51,9 @@ class JobRequest(Selection):
 
 class Rerun(Input):
     only_failed: bool = Field(default=False, description="Leave out what passed or does not fit")
+    idempotency_key: Label | None = Field(
+        default=None, description="The same request with the same key gives the same job, not a second one"
+    )
 
 
 class Wait(Output):
@@ -84,6 +87,7 @@ class JobSummary(Output):
     finished_runs: int
     progress: float = Field(description="From 0 to 1")
     outcomes: dict[Outcome, int]
+    gate_passed: bool | None = Field(description="By every gate that has passed or failed it; else none")
 
 
 class RunStatus(Output):

@@ -108,7 +108,7 @@ def submit_runs(
     user: UserInfo,
     specs: list[RunSpec],
     name: str,
-    basis: WantedBasis,
+    basis: WantedBasis | None,
     lab: str | None = None,
     *,
     idempotency_key: str | None = None,
@@ -131,18 +131,25 @@ def submit_runs(
     return _store(db, user, request, usable(db, user, request.source), _planned(db, request, specs))
 
 
-def rerun(db: Session, user: UserInfo, job_id: int, wanted: Rerun) -> int:
-    request = visible_job(db, user, job_id).request.model_copy(
-        update={"deadline": None, "idempotency_key": None}
-    )
+def rerun(db: Session, user: UserInfo, job_id: int, wanted: Rerun) -> tuple[int, bool]:
+    """The job, and whether this call made it."""
+    job = visible_job(db, user, job_id)
+    changes = {"deadline": None, "idempotency_key": wanted.idempotency_key}
+    if job.owner_id != user.id or job.project is None:
+        # A project is its owner's. Under another user the same name would be a second project.
+        changes |= {"project": None, "branch": None, "commit": None}
+    request = job.request.model_copy(update=changes)
     query = select(Run.spec).where(Run.job_id == job_id).order_by(Run.id)
     if wanted.only_failed:
         query = query.where(Run.outcome.not_in(SOUND_OUTCOMES))
     specs = list(db.scalars(query))
     if not specs:
         raise Conflict(f"no run of job {job_id} has failed")
+    # More runs may have failed since the first try, so only a whole re-run must have the same ones.
+    if made := submitted_before(db, user.id, request, None if wanted.only_failed else specs, job_id):
+        return made, False
     upload = usable(db, user, request.source)
-    return _store(db, user, request, upload, _planned(db, request, specs), rerun_of=job_id)
+    return _store(db, user, request, upload, _planned(db, request, specs), rerun_of=job_id), True
 
 
 def _store(

@@ -26,6 +26,7 @@ from cipherbed.server.jobs.waits import waits_of
 from cipherbed.server.kit.database import page, page_of
 from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.kit.schemas import Page
+from cipherbed.server.projects.tables import Ruling
 from cipherbed.server.settings import Settings
 from cipherbed.server.uploads.privacy import job_visible, run_visible, visible_job, visible_run
 from cipherbed.server.uploads.tables import Upload
@@ -135,6 +136,9 @@ def _summaries(db: Session, jobs: Sequence[Job]) -> list[JobSummary]:
     ):
         tallies[tally.job_id].append(tally)
 
+    rulings = select(Ruling.job_id, func.bool_and(Ruling.passed)).group_by(Ruling.job_id)
+    gated = dict(db.execute(rulings.where(Ruling.job_id.in_(tallies))).tuples().all())
+
     summaries = []
     for job in jobs:
         rows = tallies[job.id]
@@ -157,6 +161,7 @@ def _summaries(db: Session, jobs: Sequence[Job]) -> list[JobSummary]:
                 finished_runs=finished,
                 progress=round(sum(row.progress for row in rows) / total, 4),
                 outcomes=outcomes,
+                gate_passed=gated.get(job.id),
             )
         )
     return summaries

@@ -14,6 +14,7 @@ from cipherbed.gate.verdict import Verdict
 from cipherbed.server.accounts.schemas import UserInfo
 from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.kit.errors import Conflict
+from cipherbed.server.projects import verdicts
 from cipherbed.server.projects.tables import Ruling
 from cipherbed.server.uploads.privacy import require_owner, visible_job
 
@@ -35,17 +36,27 @@ def judge(
     job = visible_job(db, user, job_id)
     require_owner(user, job.owner, f"put job {job_id} through a gate")
     baseline = _baseline(db, user, job, rules, saved)
-    verdict = decide(rules, _benchmarks(db, job), baseline, accept, job.id)
+    runs = _benchmarks(db, job)
+    verdict = decide(rules, runs, baseline, accept, job.id)
+    ruled = select(Ruling.passed).where(Ruling.job_id == job.id, Ruling.gate == rules.name)
     if verdict.status != "undecided":
-        budgets_only = rules.baseline is None and saved is None
-        _record(db, job, rules.name, verdict.status == "passed", budgets_only, accept)
+        passed, budgets_only = verdict.status == "passed", rules.baseline is None and saved is None
+        stands = _record(db, job, rules.name, passed, budgets_only, accept)
+        # A ruling that has no verdict behind it takes one that agrees.
+        if stands or db.scalar(ruled) == passed:
+            verdicts.store(db, job, verdict, replace=stands)
+    elif all(run.outcome for run in runs) and db.scalar(ruled) is None:
+        verdicts.store(db, job, verdict, replace=False)
     return verdict
 
 
-def _record(db: Session, job: Job, gate: str, passed: bool, budgets_only: bool, accept: bool) -> None:
-    """The first verdict stands, so that asking again with other rules neither clears nor unseats a job."""
+def _record(db: Session, job: Job, gate: str, passed: bool, budgets_only: bool, accept: bool) -> bool:
+    """The first verdict stands, so that asking again with other rules neither clears nor unseats a job.
+
+    Returns whether this one is now the verdict that stands.
+    """
     values = {"passed": passed, "budgets_only": budgets_only and not accept}
-    db.execute(
+    written = db.scalar(
         insert(Ruling)
         .values(job_id=job.id, gate=gate, **values)
         .on_conflict_do_update(
@@ -53,7 +64,9 @@ def _record(db: Session, job: Job, gate: str, passed: bool, budgets_only: bool, 
             set_=values,
             where=true() if accept and passed else Ruling.passed & Ruling.budgets_only,
         )
+        .returning(Ruling.job_id)
     )
+    return written is not None
 
 
 def _baseline(db: Session, user: UserInfo, job: Job, rules: Rules, saved: Saved | None) -> Baseline:
@@ -100,7 +113,9 @@ def _last_passing(db: Session, job: Job, gate: str, branch: str) -> Baseline:
     # Until the gate has passed a job there, take one that nothing speaks against.
     runs = exists().where(Run.job_id == Job.id)
     unsound = Run.outcome.is_(None) | Run.outcome.not_in(SOUND_OUTCOMES)
-    if found := db.scalar(earlier.where(~ruled | ruled.where(ours), ~runs.where(unsound))):
+    # A re-run may be of an old commit, or of only some runs.
+    unjudged = ~ruled & Job.rerun_of.is_(None)
+    if found := db.scalar(earlier.where(unjudged | ruled.where(ours), ~runs.where(unsound))):
         warning = (
             f"No job on {branch} has passed this gate yet, so the baseline is its last whose runs passed."
         )

@@ -4,11 +4,12 @@ from fastapi import APIRouter, Query, Response, UploadFile
 
 from cipherbed.gate.files import parse_gate, parse_saved
 from cipherbed.gate.formats import FORMATS
+from cipherbed.gate.result import GateResult
 from cipherbed.gate.verdict import Verdict
 from cipherbed.server.accounts.auth import Member, Viewer
 from cipherbed.server.kit.multipart import MultipartRoute, multipart_body
 from cipherbed.server.kit.schemas import Id, Page, Paging
-from cipherbed.server.projects import gates, views
+from cipherbed.server.projects import gates, verdicts, views
 from cipherbed.server.projects.schemas import GateOptions, GateRequest, History, HistoryFilter, ProjectInfo
 from cipherbed.server.runtime import Server
 
@@ -65,6 +66,13 @@ def gate_job(
     """For its owner or an admin. Send the rules as JSON, or the gate file itself. Any verdict is a 200."""
     with server.transaction() as db:
         return _reply(gates.judge(db, caller.user, job_id, body, body.saved, options.accept), options)
+
+
+@router.get("/jobs/{job_id}/verdicts")
+def list_verdicts(job_id: Id, caller: Viewer, server: Server) -> list[GateResult]:
+    """The verdict that stands, for each gate that has judged the job."""
+    with server.snapshot() as db:
+        return verdicts.of_job(db, caller.user, job_id)
 
 
 @router.get("/projects")

@@ -7,6 +7,7 @@ from cipherbed.documents import Label
 from cipherbed.gate.files import Saved
 from cipherbed.gate.formats import FormatName
 from cipherbed.gate.history import Series
+from cipherbed.gate.result import GateResult
 from cipherbed.gate.rules import Rules
 from cipherbed.server.kit.schemas import Input, Output
 
@@ -36,11 +37,17 @@ class HistoryFilter(Input):
     limit: int = Field(default=50, ge=1, le=500, description="The newest commits")
 
 
+class CommitVerdict(GateResult):
+    job: int
+
+
 class CommitInfo(Output):
     commit: str | None = Field(description="None for a job that named none")
     job: int = Field(description="Its newest")
     created_at: datetime = Field(description="Of its first job")
     passed: bool | None = Field(description="By each gate's newest verdict; none if it has had no verdict")
+    verdicts: list[CommitVerdict] = Field(description="Each gate's newest; undecided only if it has no other")
+    hidden_before: int = Field(description="Commits just before this one that the caller may not see")
 
 
 class History(Output):

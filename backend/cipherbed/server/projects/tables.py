@@ -1,7 +1,9 @@
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from cipherbed.server.kit.database import Table
+from cipherbed.gate.result import GateResult
+from cipherbed.gate.verdict import Check
+from cipherbed.server.kit.database import Stored, Table
 
 
 class Ruling(Table):
@@ -14,3 +16,15 @@ class Ruling(Table):
     passed: Mapped[bool]
     budgets_only: Mapped[bool]
     """The gate had no baseline, so a pass says nothing of regressions."""
+
+
+class StoredVerdict(Table):
+    """The verdict behind a ruling, or an undecided one, which has no ruling."""
+
+    __tablename__ = "verdict"
+
+    job_id: Mapped[int] = mapped_column(ForeignKey("job.id"), primary_key=True)
+    gate: Mapped[str] = mapped_column(primary_key=True)
+    result: Mapped[GateResult] = mapped_column(Stored(GateResult))
+    checks: Mapped[list[Check]] = mapped_column(Stored(list[Check]))
+    """Apart from the result, which is all that a history reads."""
