@@ -156,10 +156,10 @@ test("exports and a permalink hold the page's figures, and visitors can read the
 
 test("what fits, on a phone, leads to an algorithm's page", async ({ page }) => {
   await page.setViewportSize({ width: 375, height: 700 });
-  await page.goto("/fits?bytes=256&rank=ram");
+  await page.goto("/fits?purpose=encrypt&bytes=256&rank=ram");
   const fits = table(page, "Fits");
   const rabbit = fits.getByRole("row", { name: /Rabbit/ });
-  const ram = number((await rabbit.getByRole("cell").nth(2).innerText()).split(" ")[0] ?? "");
+  const ram = number((await rabbit.getByRole("cell").nth(3).innerText()).split(" ")[0] ?? "");
   await expect(fits).not.toContainText("RC4");
   await page.getByLabel("Include broken").check();
   await expect(fits).toContainText("RC4");

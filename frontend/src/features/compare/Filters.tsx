@@ -26,7 +26,11 @@ interface Known {
   comparison: Comparison | undefined;
 }
 
-function choicesOf(filter: Filter, search: Search, { catalog, stored, comparison }: Known): ComboboxData {
+function choicesOf(
+  filter: Exclude<Filter, "fits">,
+  search: Search,
+  { catalog, stored, comparison }: Known,
+): ComboboxData {
   const chosen = listOf(search[filter]);
   switch (filter) {
     case "kind":
@@ -84,26 +88,35 @@ export function Filters({ search, comparison, waiting, onChange }: Props) {
           }))}
           onChange={(event) => onChange({ operation: event.target.value })}
         />
-        {keysOf(FILTERS).map((filter) => (
-          <MultiSelect
-            key={filter}
-            size="xs"
-            searchable
-            label={FILTERS[filter]}
-            data={choicesOf(filter, search, known)}
-            value={listOf(search[filter])}
-            placeholder={
-              search[filter] ? undefined : filter === "bytes" && view !== "length" ? "Nearest to 128" : "All"
-            }
-            nothingFoundMessage="None"
-            styles={{ inputField: { minWidth: 16 } }}
-            comboboxProps={{ keepMounted: false }}
-            // Another kind has other operations, of which the server knows the main one.
-            onChange={(values) =>
-              onChange({ [filter]: values.join(","), ...(filter === "kind" && { operation: "" }) })
-            }
-          />
-        ))}
+        {search.fits && (
+          <Checkbox size="xs" label={FILTERS.fits} checked onChange={() => onChange({ fits: "" })} />
+        )}
+        {keysOf(FILTERS)
+          .filter((filter) => filter !== "fits")
+          .map((filter) => (
+            <MultiSelect
+              key={filter}
+              size="xs"
+              searchable
+              label={FILTERS[filter]}
+              data={choicesOf(filter, search, known)}
+              value={listOf(search[filter])}
+              placeholder={
+                search[filter]
+                  ? undefined
+                  : filter === "bytes" && view !== "length"
+                    ? "Nearest to 128"
+                    : "All"
+              }
+              nothingFoundMessage="None"
+              styles={{ inputField: { minWidth: 16 } }}
+              comboboxProps={{ keepMounted: false }}
+              // Another kind has other operations, of which the server knows the main one.
+              onChange={(values) =>
+                onChange({ [filter]: values.join(","), ...(filter === "kind" && { operation: "" }) })
+              }
+            />
+          ))}
         {view !== "sweep" && view !== "pareto" && (
           <Checkbox
             size="xs"
