@@ -13,6 +13,8 @@ from cipherbed.compare.units import words
 from cipherbed.studies.report import FigurePair, OurFigure, StudyEvidence, StudyReport, StudyTable
 
 _ABOUT = "\N{ALMOST EQUAL TO}"
+_AT_MOST = "\N{LESS-THAN OR EQUAL TO}"
+_MAX_NAMES = 6
 _STYLES = {"holds": "green", "does-not-hold": "red", "no-data": "yellow"}
 
 
@@ -40,6 +42,8 @@ def print_study(report: StudyReport, runs: Sequence[RunReport]) -> None:
         output.print("", Text.assemble(standing, ": ", (conclusion.claim, "bold")), sep="\n")
         if conclusion.note:
             output.print(conclusion.note)
+        if conclusion.missing:
+            output.print(f"It waits for: {_some(conclusion.missing)}.", style="yellow")
         checks = table("check", "needs", "ours", "with the best", "the paper")
         for check in conclusion.checks:
             checks.add_row(
@@ -59,6 +63,11 @@ def print_study(report: StudyReport, runs: Sequence[RunReport]) -> None:
     output.print(f"{report.our_figures:,} of {report.published_figures:,} figures have one of ours{bases}.")
 
 
+def _some(names: Sequence[str]) -> str:
+    more = f", and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
+    return ", ".join(names[:_MAX_NAMES]) + more
+
+
 def _evidence(evidence: StudyEvidence | None) -> Text:
     if evidence is None:
         return Text()
@@ -72,7 +81,7 @@ def _marked(label: str, marks: Sequence[int]) -> str:
 
 
 def _ours(figure: OurFigure) -> str:
-    text = f"{_ABOUT}{figure.text}" if figure.scaled else figure.text
+    text = (_AT_MOST if figure.partial else "") + (_ABOUT if figure.scaled else "") + figure.text
     return f"{text} ({figure.ratio_text})" if figure.ratio_text else text
 
 
@@ -104,6 +113,11 @@ def _print_table(output: Console, one: StudyTable, everything: bool) -> None:
         notes = [*one.notes, *(f"[{number}] {text}" for number, text in enumerate(one.footnotes, 1))]
         if any(pair and pair.ours and pair.ours.scaled for row in rows for pair in row.figures):
             notes.append(f"{_ABOUT} Scaled up from a part of the work.")
+        shown = [pair for row in rows for pair in row.figures if pair and (pair.ours or pair.best)]
+        if missing := list(dict.fromkeys(name for pair in shown for name in pair.missing)):
+            notes.append(
+                f"Not run, so a best figure, or one with {_AT_MOST}, may yet fall: {_some(missing)}."
+            )
         for note in notes:
             output.print(note, style="dim")
     if hidden := len(one.rows) - len(rows):

@@ -1,17 +1,16 @@
 """Whether a paper's conclusions hold for our results."""
 
+import math
 from collections.abc import Sequence
 
-from cipherbed.bench.result import DOES_NOT_FIT, NO_VERDICT
+from cipherbed.bench.result import DOES_NOT_FIT
 from cipherbed.compare import units
 from cipherbed.studies import wording
 from cipherbed.studies.format import Check
 from cipherbed.studies.plan import MEMORY, unscaled
 from cipherbed.studies.report import Standing, StudyCheck, StudyConclusion, StudyEvidence
-from cipherbed.studies.results import Found, Results
+from cipherbed.studies.results import Found, Results, why_missing
 from cipherbed.studies.study import Spot, Study, Test
-
-_UNDECIDED = (None, *NO_VERDICT)
 
 
 def conclude(study: Study, results: Results) -> list[StudyConclusion]:
@@ -25,8 +24,16 @@ def conclude(study: Study, results: Results) -> list[StudyConclusion]:
         # One counter-example refutes a claim, whatever else is missing.
         order: tuple[Standing, ...] = ("does-not-hold", "no-data", "holds")
         standing = next(standing for standing in order if standing in standings)
+        waiting = [check.ours for check in checks if check.ours.standing == standing == "no-data"]
+        missing = list(dict.fromkeys(name for evidence in waiting for name in evidence.missing))
         conclusions.append(
-            StudyConclusion(claim=conclusion.claim, note=conclusion.note, standing=standing, checks=checks)
+            StudyConclusion(
+                claim=conclusion.claim,
+                note=conclusion.note,
+                standing=standing,
+                missing=missing,
+                checks=checks,
+            )
         )
     return conclusions
 
@@ -81,22 +88,42 @@ def _run_ids(figures: Sequence[Found]) -> list[int]:
     return list(dict.fromkeys(f.reading.run_id for f in figures if f.reading and f.reading.run_id))
 
 
+def _missing(figures: Sequence[Found]) -> list[str]:
+    return wording.variants(candidate for figure in figures for candidate in figure.missing)
+
+
 def _nothing(why: str | None, figures: Sequence[Found]) -> StudyEvidence:
     return StudyEvidence(
-        standing="no-data", value=None, text=why or "", working=None, run_ids=_run_ids(figures)
+        standing="no-data",
+        value=None,
+        text=why or why_missing(candidate for figure in figures for candidate in figure.missing),
+        working=None,
+        missing=_missing(figures),
+        run_ids=_run_ids(figures),
     )
 
 
 def _outcome(check: Check, found: Found) -> StudyEvidence:
-    if found.reading is None or (run := found.reading.run).outcome in _UNDECIDED:
+    if found.reading is None or found.missing:
         return _nothing(found.gap, [found])
+    run = found.reading.run
     return StudyEvidence(
         standing="holds" if run.outcome == check.outcome else "does-not-hold",
         value=None,
         text=units.words(run.outcome or ""),
         working=run.reason and run.reason.removeprefix(DOES_NOT_FIT),
+        missing=[],
         run_ids=_run_ids([found]),
     )
+
+
+def _standing(check: Check, low: float, high: float) -> Standing:
+    """For a value that is known to lie from `low` to `high`."""
+    if (check.above is None or low > check.above) and (check.below is None or high < check.below):
+        return "holds"
+    if (check.above is not None and high <= check.above) or (check.below is not None and low >= check.below):
+        return "does-not-hold"
+    return "no-data"
 
 
 def _weighed(test: Test, figures: Sequence[Found]) -> StudyEvidence:
@@ -108,16 +135,23 @@ def _weighed(test: Test, figures: Sequence[Found]) -> StudyEvidence:
         return _nothing("the second figure is zero", figures)
     assert metric
     value = values[0] / values[1] if check.over else values[0] - sum(values[1:])
+    # A variant that has not run can only lower its side's least figure.
+    low = -math.inf if figures[0].missing else value
+    high = math.inf if any(figure.missing for figure in figures[1:]) else value
+    standing = _standing(check, low, high)
+    if standing == "no-data":
+        return _nothing(None, figures)
+    hedge = "at most " if low < value else "at least " if high > value else ""
     sign = " ÷ " if check.over else " \N{MINUS SIGN} "
     working = sign.join(wording.number(each, metric) for each in values) + f" {wording.unit(metric)}"
     scaled = any(figure.reading and figure.reading.task.scaled for figure in figures)
-    within = (check.above is None or value > check.above) and (check.below is None or value < check.below)
     if scaled:
         working += ", scaled"
     return StudyEvidence(
-        standing="holds" if within else "does-not-hold",
+        standing=standing,
         value=value,
-        text=("\N{MINUS SIGN}" if value < 0 else "") + units.decimal(abs(value)) + _suffix(test),
+        text=hedge + ("\N{MINUS SIGN}" if value < 0 else "") + units.decimal(abs(value)) + _suffix(test),
         working=working if len(values) > 1 else None,
+        missing=_missing(figures),
         run_ids=_run_ids(figures),
     )

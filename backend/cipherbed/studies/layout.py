@@ -93,8 +93,8 @@ def _table(table: Table, grid: Sequence[Sequence[Entry | None]], results: Result
 def _pair(entry: Entry, results: Results, marks: list[int]) -> FigurePair:
     target = entry.spot.target
     found = results.like(target) if target else Found(None, None, "has no cell of ours")
-    best = _ours(entry, results.best(target)) if target and target.others else None
-    ours = _ours(entry, found)
+    least = results.best(target) if target and target.others else Found(None, None)
+    ours, best = _ours(entry, found), _ours(entry, least)
     return FigurePair(
         published=float(entry.figure.value),
         published_text=wording.printed(entry.figure),
@@ -102,6 +102,7 @@ def _pair(entry: Entry, results: Results, marks: list[int]) -> FigurePair:
         best=None if best and ours and best.value >= ours.value else best,
         gap=found.gap,
         pending=target is not None and found.reading is None,
+        missing=wording.variants([*found.missing, *least.missing]),
         marks=marks,
     )
 
@@ -119,5 +120,6 @@ def _ours(entry: Entry, found: Found) -> OurFigure | None:
         variant=found.reading.variant.label,
         implementation=wording.implementation(found.reading.variant),
         scaled=found.reading.task.scaled,
+        partial=bool(found.missing),
         run_id=found.reading.run_id,
     )

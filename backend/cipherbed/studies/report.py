@@ -22,6 +22,7 @@ class OurFigure(Shown):
     variant: str
     implementation: str
     scaled: bool = Field(description="A part of the work was timed, and scaled up")
+    partial: bool = Field(description="It is the least so far: a variant that has not run may give less")
     run_id: int | None
 
 
@@ -32,6 +33,7 @@ class FigurePair(Shown):
     best: OurFigure | None = Field(description="If another of the study's implementations does better")
     gap: str | None = Field(description="Why we have no figure")
     pending: bool = Field(description="The only reason is that no run has been made for it")
+    missing: list[str] = Field(description="The variants that `ours` or `best` still waits for")
     marks: list[int] = Field(description="Numbers of the table's footnotes, from 1")
 
 
@@ -63,6 +65,7 @@ class StudyEvidence(Shown):
     value: float | None
     text: str = Field(description="The value in words, or why there is none")
     working: str | None = Field(description="The two figures that gave it")
+    missing: list[str] = Field(description="Variants not run. If it has a standing, they cannot change that")
     run_ids: list[int]
 
 
@@ -78,6 +81,7 @@ class StudyConclusion(Shown):
     claim: str
     note: str | None
     standing: Standing
+    missing: list[str] = Field(description="The variants that it waits for, if it has no data")
     checks: list[StudyCheck]
 
 

@@ -1,11 +1,11 @@
 """Our side of a study: among the results at hand, the figure for each cell."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cipherbed.bench.request import RunSpec, Task
-from cipherbed.bench.result import Measurement, RunReport, find_measurement
+from cipherbed.bench.result import NO_VERDICT, Measurement, RunReport, find_measurement
 from cipherbed.catalog.variant import Variant
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.units import words
@@ -35,6 +35,11 @@ class Reading:
     timed: Cell | Measurement | None
     multiplications: float | None
     run_id: int | None = None
+
+    @property
+    def decided(self) -> bool:
+        """A lab fault or a cancelled run says nothing about the code."""
+        return self.run.outcome not in (None, *NO_VERDICT)
 
     def value(self, metric: Metric) -> float | None:
         run = self.run
@@ -82,9 +87,11 @@ class Found:
     reading: Reading | None
     gap: str | None = None
     """Why there is no value."""
+    missing: tuple[Candidate, ...] = ()
+    """The variants that have not been run. With any, the value is only an upper bound on the least."""
 
 
-def _program(variant: Variant) -> object:
+def _program(variant: Variant) -> Hashable:
     """All of a variant but which operations are linked, on which no time depends."""
     options = frozenset(variant.options.items())
     return variant.source, variant.implementation, options, variant.compiler, variant.optimisation
@@ -94,18 +101,49 @@ def _work(variant: Variant, board: str, task: Task) -> object:
     return variant.algorithm, variant.key_bits, board, unscaled(task)
 
 
+def _not_run(pairs: Sequence[tuple[Candidate, Sequence[Reading]]], metric: Metric) -> tuple[Candidate, ...]:
+    """One candidate for each variant with no result, the quick job's where both jobs have it."""
+    firsts: dict[Hashable, Candidate] = {}
+    done = set()
+    for candidate, readings in pairs:
+        linked = candidate.variant.operations if metric in MEMORY else []
+        variant = _program(candidate.variant), *linked
+        firsts.setdefault(variant, candidate)
+        if any(one.decided for one in readings):
+            done.add(variant)
+    return tuple(candidate for variant, candidate in firsts.items() if variant not in done)
+
+
+def why_missing(missing: Iterable[Candidate]) -> str:
+    return "not run yet" if any(candidate.size == "quick" for candidate in missing) else "needs the full job"
+
+
 class Results:
     """Each board type is read from one machine alone, so that no ratio spans two bases or CPUs."""
 
     def __init__(self, readings: Iterable[Reading], runs: Sequence[RunSpec]) -> None:
         """The readings come oldest first. Any from an upload take the place of the library's."""
-        wanted = {_work(spec.variant, spec.board, task) for spec in runs for task in spec.tasks}
+        wanted: dict[object, set[Hashable]] = defaultdict(set)
+        for spec in runs:
+            for task in spec.tasks:
+                wanted[_work(spec.variant, spec.board, task)].add(_program(spec.variant))
         found: dict[Machine, dict[object, list[Reading]]] = defaultdict(lambda: defaultdict(list))
         for reading in readings:
             if (work := _work(reading.variant, reading.machine.board, reading.task)) in wanted:
                 found[reading.machine][work].append(reading)
+
+        def done(machine: Machine) -> int:
+            return len(
+                {
+                    (work, _program(one.variant))
+                    for work, some in found[machine].items()
+                    for one in some
+                    if one.decided and (one.variant.source or _program(one.variant) in wanted[work])
+                }
+            )
+
         # The machine that has done the most of the study wins, and of equals real hardware.
-        ranked = sorted(found, key=lambda machine: (len(found[machine]), machine.basis is Basis.MEASURED))
+        ranked = sorted(found, key=lambda machine: (done(machine), machine.basis is Basis.MEASURED))
         self.machines = {machine.board: machine for machine in ranked}
         self._readings = {work: some for m in self.machines.values() for work, some in found[m].items()}
         self.swapped = {
@@ -119,17 +157,21 @@ class Results:
         return self._least(target, target.others, swap=False)
 
     def _least(self, target: Target, candidates: Sequence[Candidate], swap: bool) -> Found:
-        readings = [one for candidate in candidates for one in self._for(target, candidate, swap)]
+        pairs = [(candidate, list(self._for(target, candidate, swap))) for candidate in candidates]
+        readings = [one for _, own in pairs for one in own]
+        missing = _not_run(pairs, target.metric)
         valued = [(value, one) for one in readings if (value := one.value(target.metric)) is not None]
         if valued:
-            return Found(*min(valued, key=lambda pair: pair[0]))
-        if not readings:
-            quick = any(candidate.size == "quick" for candidate in candidates)
-            return Found(None, None, "not run yet" if quick else "needs the full job")
-        run = readings[0].run
+            return Found(*min(valued, key=lambda pair: pair[0]), missing=missing)
+        # One variant's failure is not the outcome of those that have yet to run.
+        telling = [one for one in readings if not (missing and one.decided)]
+        if not telling:
+            return Found(None, None, why_missing(missing), missing)
+        run = telling[0].run
         if run.outcome is Outcome.PASSED:
-            return Found(None, readings[0], f"this board or implementation gives no {target.metric}")
-        return Found(None, readings[0], ": ".join(filter(None, [words(run.outcome or ""), run.reason])))
+            return Found(None, telling[0], f"this board or implementation gives no {target.metric}")
+        gap = ": ".join(filter(None, [words(run.outcome or ""), run.reason]))
+        return Found(None, telling[0], gap, missing)
 
     def _for(self, target: Target, candidate: Candidate, swap: bool) -> Iterable[Reading]:
         """One reading for each program that answers to the candidate."""
@@ -142,6 +184,6 @@ class Results:
             readings = [one for one in readings if _program(one.variant) == program]
             if target.metric in MEMORY:
                 readings = [one for one in readings if one.variant.operations == wanted.operations]
-        # Of several the last stays: whole before scaled, and the newer before the older.
-        ordered = sorted(readings, key=lambda one: not one.task.scaled)
+        # Of several the last stays: a result before a lab fault, whole before scaled, newer before older.
+        ordered = sorted(readings, key=lambda one: (one.decided, not one.task.scaled))
         return {_program(one.variant): one for one in ordered}.values()

@@ -1,10 +1,12 @@
 """A study's figures in words."""
 
+from collections.abc import Iterable
+
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.variant import Variant
 from cipherbed.compare import units
 from cipherbed.studies.format import Figure, Metric
-from cipherbed.studies.plan import MEMORY
+from cipherbed.studies.plan import MEMORY, Candidate
 
 _UNITS = {"us": "µs", "us/byte": "µs/B", "cycles/byte": "cycles/B"} | dict.fromkeys(MEMORY, "B")
 
@@ -31,3 +33,13 @@ def implementation(variant: Variant) -> str:
     offered = load_catalog().algorithms[variant.algorithm].manifest.implementations[variant.implementation]
     chosen = [f"{name}={v}" for name, v in variant.options.items() if v != offered.options[name].values[0]]
     return " ".join([variant.implementation, *chosen])
+
+
+def variants(candidates: Iterable[Candidate]) -> list[str]:
+    names = []
+    for candidate in candidates:
+        variant = candidate.variant
+        size = f" {variant.key_bits}-bit" if variant.key_bits else ""
+        job = " (full job)" if candidate.size == "full" else ""
+        names.append(f"{variant.algorithm}{size} {implementation(variant)}{job}")
+    return list(dict.fromkeys(names))

@@ -107,3 +107,16 @@ def test_bad_orders_are_refused_and_queue_nothing(service):
         assert response.status_code == 422
         assert complaint in response.json()["message"]
     assert service.admin.ok("GET", "/jobs")["total"] == 0
+
+
+def test_a_repeated_order_with_one_key_makes_its_jobs_once(service):
+    files = {name: (XTEA / name).read_bytes() for name in ("portable.c", "xtea.h")}
+    upload = service.admin.post("/sources", files=[("source", ("code.tar.gz", pack("code", files)))])
+    order = OWN | {"source": upload.json()["digest"], "idempotency_key": "click"}
+
+    def jobs(order):
+        return [job["id"] for job in service.admin.ok("POST", "/own-study/run", order)["jobs"]]
+
+    first = jobs(order)
+    assert (len(set(first)), jobs(order)) == (2, first)
+    assert not set(first) & set(jobs(order | {"idempotency_key": "another"}))

@@ -27,6 +27,9 @@ class StudyOrder(Input):
     replaces: Name | None = Field(
         default=None, description="Its algorithm, if not the one that it is named for"
     )
+    idempotency_key: Label | None = Field(
+        default=None, description="The same request with the same key gives the same jobs, not new ones"
+    )
 
 
 class OwnStudy(Input):

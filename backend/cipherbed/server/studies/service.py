@@ -1,3 +1,4 @@
+import hashlib
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import or_, select
@@ -80,4 +81,10 @@ def queue(db: Session, caller: Caller, study: Study, order: StudyOrder) -> list[
         with using(source):
             jobs.append(swapped_runs(specs, source, order.replaces))
     name = f"Study {study.name[:150]}, {order.size}"
-    return [submit_runs(db, caller.user, runs, name, order.basis, order.lab) for runs in jobs]
+    # Each job needs a key of its own, and a hash keeps the second within the length of a key.
+    key = order.idempotency_key
+    keys = [key, key and hashlib.sha256(f"source of {key}".encode()).hexdigest()]
+    return [
+        submit_runs(db, caller.user, runs, name, order.basis, order.lab, idempotency_key=its_key)
+        for runs, its_key in zip(jobs, keys, strict=False)
+    ]
