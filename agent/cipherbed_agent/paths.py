@@ -20,3 +20,8 @@ def cache_dir(name: str) -> Path:
     folder = Path(root).absolute() / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def state_dir() -> Path:
+    """For what must outlive the cache: boards' backups, and reports that the server has yet to get."""
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "cipherbed"

@@ -12,6 +12,14 @@ from cipherbed.bench.request import Selection
 SHARED = Path(__file__).parents[3] / "shared"
 
 
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """Boards' backups must not land in the home folder of whoever runs the tests."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    return folder / "cipherbed"
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Test vectors and the papers' figures, which are not ours to ship."""

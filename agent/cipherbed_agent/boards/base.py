@@ -37,6 +37,7 @@ class BoardConfig(Model):
     programmer_baud: int | None = Field(default=None, ge=50, le=10**7)
     bit_clock: float | None = Field(default=None, gt=0, description="avrdude's -B, in microseconds")
     trigger_pin: str | None = Field(default=None, description="High during each timed call, such as PB5")
+    may_erase: bool = Field(default=False, description="Write to it without saving what it holds")
     pace: float | None = Field(default=None, ge=0.1, le=10, description="Emulate at this times real time")
 
     # ARM Linux boards

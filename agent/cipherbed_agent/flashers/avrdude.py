@@ -34,6 +34,10 @@ class NoAnswer(FlashFailed):
     """Nothing spoke this programmer's protocol at its speed."""
 
 
+class WrongChip(LabFault):
+    """The chip's signature is not that of the board type."""
+
+
 class Mismatch(FlashFailed):
     """A memory did not read back as it should."""
 
@@ -156,7 +160,7 @@ def _erasing(programmer: Programmer) -> str:
 def _explain(output: str, device: str) -> LabFault:
     if expected := _WRONG_CHIP.search(output):
         found = _SIGNATURE.search(output)
-        return LabFault(
+        return WrongChip(
             f"the chip on {device} is not an {expected[1]}"
             + (f": its signature is {found[1]}" if found else "")
         )

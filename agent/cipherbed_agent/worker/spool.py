@@ -3,13 +3,12 @@
 import contextlib
 import hashlib
 import logging
-import os
-from pathlib import Path
 
 from pydantic import ValidationError
 
 from cipherbed_agent.contract import Model, Report
 from cipherbed_agent.files import write_whole
+from cipherbed_agent.paths import state_dir
 
 _log = logging.getLogger(__name__)
 
@@ -19,17 +18,13 @@ class Unsent(Model):
     report: Report
 
 
-def _state_folder() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "cipherbed"
-
-
 class Spool:
     """It holds one report at most, since a board claims nothing while it has one to send."""
 
     def __init__(self, url: str, token: str, unit: str) -> None:
         # Another server's runs have the same numbers, and may have had the same address.
         owner = hashlib.sha256(f"{url} {token}".encode()).hexdigest()[:16]
-        self._path = _state_folder() / "spool" / f"{unit}-{owner}.json"
+        self._path = state_dir() / "spool" / f"{unit}-{owner}.json"
 
     def keep(self, unsent: Unsent) -> None:
         """A full disk is no reason not to send it."""

@@ -26,6 +26,7 @@ class Wiring:
     device: str | None = None
     data_device: str | None = None
     programmer: str | None = None
+    may_erase: bool = False
 
 
 class Desk:
@@ -75,6 +76,7 @@ class Desk:
                 device=wiring.device,
                 data_device=wiring.data_device,
                 programmer=wiring.programmer,
+                may_erase=wiring.may_erase,
                 direct=wiring == Wiring(),
                 uploads=True,  # Whoever gives a source and a board here is that board's lab.
                 unsandboxed=not is_sandboxed(),

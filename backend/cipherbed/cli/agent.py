@@ -4,7 +4,7 @@ import getpass
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -112,8 +112,6 @@ def join(
     flag = f" --file {shlex.quote(str(path))}" if file else ""
     steps = [] if lab.boards else [f"Add boards to {path}: `cipherbed agent detect` drafts their tables"]
     steps.append(f"Check them:                cipherbed agent doctor{flag}")
-    if lab.boards:
-        steps.append(f"Save what jobs overwrite:  cipherbed agent backup {next(iter(lab.boards))} FILE{flag}")
     steps.append(f"Serve them:                cipherbed agent run{flag}")
     steps.append(f"Or, from every boot:       cipherbed agent systemd-unit{flag}")
     print("Next:", *steps, sep="\n  ")
@@ -166,14 +164,23 @@ def backup(
 
 @command.command()
 def restore(
-    unit: Unit,
+    unit: Annotated[
+        str,
+        typer.Argument(metavar="UNIT", help="A board's name in the lab's file, or the backup's own port."),
+    ],
     source: Annotated[Path, typer.Argument(metavar="FILE")],
     while_running: WhileRunning = False,
     file: File = None,
 ) -> None:
-    """Put back what `backup` saved."""
-    with _lab(file, while_running) as lab:
-        print(f"Wrote and verified {backups.restore(lab.board(unit), source).summary}.")
+    """Put back what `backup` saved, or what was saved before a run."""
+    with ExitStack() as stack:
+        stack.enter_context(_plain_errors())
+        config = backups.read_backup(source).board
+        if config is None or config.device != unit:
+            config = stack.enter_context(_lab(file, while_running)).board(unit)
+        elif not while_running:
+            stack.enter_context(supervisor.sole_use(file or lab_file.default_path()))
+        print(f"Wrote and verified {backups.restore(config, source).summary}.")
 
 
 @command.command()

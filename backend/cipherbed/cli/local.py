@@ -29,10 +29,16 @@ DataDevice = Annotated[
 Programmer = Annotated[
     str | None, typer.Option("--programmer", metavar="NAME", help="Its bootloader or programming board.")
 ]
+MayErase = Annotated[bool, typer.Option("--may-erase", help="Write to it without saving what it holds.")]
 
 
-def _wiring(device: Device = None, data_device: DataDevice = None, programmer: Programmer = None) -> Wiring:
-    return Wiring(device, data_device, programmer)
+def _wiring(
+    device: Device = None,
+    data_device: DataDevice = None,
+    programmer: Programmer = None,
+    may_erase: MayErase = False,
+) -> Wiring:
+    return Wiring(device, data_device, programmer, may_erase)
 
 
 Wires = Annotated[Wiring, Group(_wiring)]

@@ -27,7 +27,7 @@ static size_t received;
 static uint32_t address;
 
 /* As on a mote that has run TinyOS. They are remembered, and all but EESAVE have no effect. */
-static uint8_t low_fuse = 0xff, high_fuse = 0xd9, extended_fuse = 0xff;
+static uint8_t low_fuse = 0xff, high_fuse = 0xd9, extended_fuse = 0xff, lock_bits = 0xff;
 enum { EESAVE = 0x08 };
 
 static uint8_t *eeprom(void)
@@ -74,7 +74,12 @@ static uint8_t instruct(const uint8_t instruction[4])
         return high_fuse = instruction[3];
     case 0xaca4:
         return extended_fuse = instruction[3] | 0xfc; /* unused bits read as ones */
+    case 0x5800:
+        return lock_bits;
+    case 0xace0:
+        return lock_bits &= instruction[3] | 0xc0;
     case 0xac80:
+        lock_bits = 0xff;
         memset(chip->flash, 0xff, chip->flashend + 1);
         chip_flash_changed();
         if (high_fuse & EESAVE)
