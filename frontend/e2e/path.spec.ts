@@ -89,7 +89,7 @@ test("the URL holds the view, also in the dark on a phone", async ({ page }) => 
 
 test("a running job is cancelled, and the board then passes a re-run", async ({ page }) => {
   await page.goto("/new");
-  await choose(page, "Algorithms", "HIGHT-CBC");
+  await choose(page, "Algorithms", "HIGHT-CBC (legacy)");
   await choose(page, "Implementations", "portable");
   await page.getByLabel("Run on").selectOption("local/uno");
   await page.getByLabel("Message bytes").fill("8192");
@@ -131,6 +131,16 @@ test("an admin issues a token and invites a viewer, who can only read", async ({
   await users.getByLabel("Role", { exact: true }).selectOption("viewer");
   await button(page, "Add user").click();
   const invitation = await users.getByRole("status").locator("code").innerText();
+  const maxBoards = users.getByLabel("Most boards for reader");
+  for (const typed of ["3", "0", "many", "99999999999"]) {
+    await maxBoards.fill(typed);
+    await maxBoards.blur();
+    if (typed !== "3") await expect(users.getByText("Not saved")).toBeVisible();
+    await expect(maxBoards).toHaveValue("3");
+    await page.waitForLoadState("networkidle");
+  }
+  await page.reload();
+  await expect(maxBoards).toHaveValue("3");
   await expectAccessible(page);
 
   await page.context().clearCookies();

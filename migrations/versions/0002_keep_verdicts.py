@@ -1,4 +1,4 @@
-"""Keep each gate's verdict, and take re-runs of other users' jobs out of the projects that they made."""
+"""Keep each gate's verdict, take re-runs of other users' jobs out of projects, and allow password resets."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,6 +17,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["job_id"], ["job.id"], name=op.f("verdict_job_id_fkey")),
         sa.PrimaryKeyConstraint("job_id", "gate", name=op.f("verdict_pkey")),
     )
+    op.add_column("credential", sa.Column("reset_until", sa.DateTime(timezone=True), nullable=True))
     # The job's request still names the project, branch and commit.
     op.execute(
         """

@@ -40,7 +40,7 @@ def add(name: Name, role: Annotated[str, typer.Option(metavar="R", help=_ROLES)]
 
 @command.command()
 def link(name: Name) -> None:
-    """Print a new sign-in link. It works once, within a day."""
+    """Print a new sign-in link. It works once, within a day, and lets them replace a forgotten password."""
     client = Client()
     _print_link(client, client.id_of("user", name))
 
@@ -51,7 +51,7 @@ def change(
     role: Annotated[str | None, typer.Option(metavar="R", help=_ROLES)] = None,
     disabled: Annotated[
         bool | None,
-        typer.Option("--disable/--enable", help="A disabled user's sessions and tokens are refused."),
+        typer.Option("--disable/--enable", help="Disabling revokes their sessions and tokens for good."),
     ] = None,
     password: Annotated[bool, typer.Option("--password", help="Ask for a new password.")] = False,
     most_boards: Annotated[

@@ -80,11 +80,44 @@ def test_a_token_is_hashed_and_stops_when_revoked_or_expired(service):
     assert [caller.get("/jobs").status_code for caller in callers] == [401, 401]
 
 
-def test_a_disabled_user_is_shut_out_until_enabled(service):
-    bob = service.user("bob")
-    for disabled, status in ((True, 401), (False, 200)):
-        service.admin.ok("PATCH", f"/users/{bob.id}", {"disabled": disabled})
-        assert bob.get("/auth/me").status_code == status
+def test_enabling_a_user_revives_no_session_token_or_link(service, ada):
+    browser = signed_in(service)
+    script = service.caller(browser.ok("POST", "/tokens", {"name": "ci"})["token"])
+    secret = link_secret(service, ada["id"])
+    service.admin.ok("PATCH", f"/users/{ada['id']}", {"disabled": True})
+    assert "disabled" in service.admin.post(f"/users/{ada['id']}/sign-in-link").json()["message"]
+    for disabled in (True, False):
+        service.admin.ok("PATCH", f"/users/{ada['id']}", {"disabled": disabled})
+        assert [caller.get("/auth/me").status_code for caller in (browser, script)] == [401, 401]
+        assert service.caller().post("/auth/sign-in-link", json={"token": secret}).status_code == 401
+    assert signed_in(service).ok("GET", "/tokens")["total"] == 0
+
+
+def signed_in_by_link(service, user):
+    browser = service.caller()
+    me = browser.ok("POST", "/auth/sign-in-link", {"token": link_secret(service, user["id"])})
+    browser.headers["X-CSRF-Token"] = me["csrf_token"]
+    return browser
+
+
+def test_a_link_lets_a_forgotten_password_be_replaced_once(service, ada):
+    by_password, by_link = signed_in(service), signed_in_by_link(service, ada)
+    script = service.caller(by_link.ok("POST", "/tokens", {"name": "ci"})["token"])
+    change = {"new_password": "another long one"}
+    for other in (by_password, script):
+        assert other.ok("GET", "/auth/me")["needs_current_password"]
+        assert other.post("/auth/password", json=change).status_code == 403
+
+    assert not by_link.ok("GET", "/auth/me")["needs_current_password"]
+    by_link.ok("POST", "/auth/password", change)
+    signed_in(service, password="another long one")
+    assert by_link.post("/auth/password", json={"new_password": "yet another one"}).status_code == 403
+
+
+def test_a_session_from_a_link_soon_needs_the_old_password_too(service, ada):
+    browser = signed_in_by_link(service, ada)
+    service.sql("UPDATE credential SET reset_until = reset_until - interval '61 minutes'")
+    assert browser.post("/auth/password", json={"new_password": "another long one"}).status_code == 403
 
 
 def test_the_last_admin_stays(service):

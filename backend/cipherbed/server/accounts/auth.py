@@ -15,12 +15,14 @@ from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.credentials import LabToken
 from cipherbed.server.accounts.schemas import Me, Role, UserInfo
 from cipherbed.server.accounts.tables import Credential, Purpose, User
+from cipherbed.server.kit.database import now
 from cipherbed.server.kit.errors import Forbidden, NotSignedIn
 from cipherbed.server.runtime import Runtime, Server
 
 COOKIE = "cipherbed_session"
 CSRF_HEADER = "X-CSRF-Token"
 SESSION_LIFETIME = timedelta(days=14)
+RESET_LIFETIME = timedelta(hours=1)
 
 _Bearer = Annotated[
     HTTPAuthorizationCredentials | None, Depends(HTTPBearer(scheme_name="token", auto_error=False))
@@ -40,8 +42,13 @@ def _csrf_token(session_secret: str) -> str:
     return hmac.new(session_secret.encode(), b"csrf", hashlib.sha256).hexdigest()
 
 
-def remember_session(db: Session, user: User, request: Request, response: Response) -> Me:
-    _, secret = credentials.issue(db, credentials.Holder(user_id=user.id), Purpose.SESSION, SESSION_LIFETIME)
+def remember_session(
+    db: Session, user: User, request: Request, response: Response, *, by_link: bool = False
+) -> Me:
+    holder = credentials.Holder(user_id=user.id)
+    session, secret = credentials.issue(db, holder, Purpose.SESSION, SESSION_LIFETIME)
+    if by_link:
+        session.reset_until = now(db) + RESET_LIFETIME
     response.set_cookie(
         COOKIE,
         secret,
@@ -50,7 +57,11 @@ def remember_session(db: Session, user: User, request: Request, response: Respon
         samesite="strict",
         secure=request.url.scheme == "https",
     )
-    return Me(user=UserInfo.model_validate(user), csrf_token=_csrf_token(secret))
+    return Me(
+        user=UserInfo.model_validate(user),
+        csrf_token=_csrf_token(secret),
+        needs_current_password=user.has_password and not by_link,
+    )
 
 
 def forget_session(db: Session, caller: Caller, response: Response) -> None:

@@ -38,7 +38,7 @@ def sign_in(body: PasswordSignIn, server: Server, request: Request, response: Re
 @router.post("/auth/sign-in-link")
 def sign_in_by_link(body: LinkSignIn, server: Server, request: Request, response: Response) -> Me:
     with server.transaction() as db:
-        return remember_session(db, service.user_by_link(db, body.token), request, response)
+        return remember_session(db, service.user_by_link(db, body.token), request, response, by_link=True)
 
 
 @router.post("/auth/sign-out", status_code=204)
@@ -54,8 +54,10 @@ def get_site(server: Server) -> Site:
 
 
 @router.get("/auth/me")
-def get_me(caller: Viewer) -> Me:
-    return Me(user=caller.user, csrf_token=caller.csrf_token)
+def get_me(caller: Viewer, server: Server) -> Me:
+    with server.snapshot() as db:
+        needs = service.needs_current_password(db, caller.user.id, caller.credential_id)
+    return Me(user=caller.user, csrf_token=caller.csrf_token, needs_current_password=needs)
 
 
 @router.post("/auth/password", status_code=204)

@@ -36,6 +36,9 @@ class UserInfo(Output):
 class Me(Output):
     user: UserInfo
     csrf_token: str | None = Field(description="Send it as X-CSRF-Token. None for a caller with a token")
+    needs_current_password: bool = Field(
+        description="Whether a new password can be set only with the old one"
+    )
 
 
 class Site(Output):
@@ -52,7 +55,7 @@ class LinkSignIn(Input):
 
 
 class PasswordChange(Input):
-    current_password: Secret | None = Field(default=None, description="Needed if the account has one")
+    current_password: Secret | None = Field(default=None, description="If `needs_current_password` says so")
     new_password: Password
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import select
+from sqlalchemy import func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -65,7 +65,10 @@ def user_by_link(db: Session, secret: str) -> User:
 
 
 def create_link(db: Session, user_id: int) -> SignInLink:
-    holder = Holder(user_id=existing(db, User, user_id).id)
+    user = existing(db, User, user_id)
+    if user.disabled:
+        raise Conflict(f"{user.name} is disabled; enable them first")
+    holder = Holder(user_id=user.id)
     credentials.revoke(db, holder.holds(Purpose.LINK))
     link, secret = credentials.issue(db, holder, Purpose.LINK, LINK_LIFETIME)
     assert link.expires_at
@@ -73,9 +76,17 @@ def create_link(db: Session, user_id: int) -> SignInLink:
     return SignInLink(path=f"/sign-in#token={secret}", expires_at=link.expires_at)
 
 
+def needs_current_password(db: Session, user_id: int, in_use: int) -> bool:
+    """Not in a session that a sign-in link began lately: that is how a forgotten password is replaced."""
+    may_reset = select(Credential.id).where(Credential.id == in_use, Credential.reset_until > func.now())
+    return existing(db, User, user_id).has_password and db.scalar(may_reset) is None
+
+
 def change_password(db: Session, user_id: int, change: PasswordChange, in_use: int) -> None:
     user = existing(db, User, user_id)
-    if user.has_password and not _matches(user.password_hash, change.current_password or ""):
+    if needs_current_password(db, user.id, in_use) and not _matches(
+        user.password_hash, change.current_password or ""
+    ):
         raise Forbidden("the current password is wrong")
     _set_password(db, user, change.new_password, in_use)
 
@@ -83,6 +94,7 @@ def change_password(db: Session, user_id: int, change: PasswordChange, in_use: i
 def _set_password(db: Session, user: User, password: str, in_use: int) -> None:
     """Ends the user's sessions and links, but for the credential `in_use`."""
     user.password_hash = _hash(password)
+    db.execute(update(Credential).where(Credential.user_id == user.id).values(reset_until=None))
     credentials.revoke(
         db, Credential.user_id == user.id, Credential.purpose != Purpose.TOKEN, Credential.id != in_use
     )
@@ -109,8 +121,16 @@ def create_user(db: Session, new: NewUser) -> User:
 def make_admin(db: Session, name: str) -> User:
     new = NewUser(name=name, role=Role.ADMIN)
     user = db.scalar(select(User).where(User.name == name.lower())) or create_user(db, new)
-    user.role, user.disabled = Role.ADMIN, False
+    user.role = Role.ADMIN
+    _set_disabled(db, user, False)
     return user
+
+
+def _set_disabled(db: Session, user: User, disabled: bool) -> None:
+    """Enabling revokes too, in case a sign-in raced with the disabling."""
+    if disabled or user.disabled:
+        credentials.revoke(db, Credential.user_id == user.id)
+    user.disabled = disabled
 
 
 def update_user(db: Session, user_id: int, change: UserChange, in_use: int) -> User:
@@ -126,7 +146,7 @@ def update_user(db: Session, user_id: int, change: UserChange, in_use: int) -> U
         raise Conflict(f"{user.name} is the only admin; make another one first")
     user.role = change.role or user.role
     if change.disabled is not None:
-        user.disabled = change.disabled
+        _set_disabled(db, user, change.disabled)
     if "most_boards" in change.model_fields_set:
         user.most_boards = change.most_boards
     if change.password:

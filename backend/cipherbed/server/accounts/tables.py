@@ -48,6 +48,8 @@ class Credential(Table):
     created_at: Mapped[Created]
     last_used_at: Mapped[datetime | None]
     expires_at: Mapped[datetime | None]
+    reset_until: Mapped[datetime | None]
+    """Of a session that a sign-in link began: until then, it may set a password without the old one."""
 
     user: Mapped[User | None] = relationship(lazy="joined")
 

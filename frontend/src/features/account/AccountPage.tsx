@@ -1,8 +1,9 @@
 import { Button, Group, Text, TextInput } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import type { User } from "@/api/types";
-import { useUser } from "@/features/auth/queries";
+import type { Me } from "@/api/types";
+import { meQuery } from "@/features/auth/queries";
 import { Form } from "@/ui/Form";
 import { Page, Section } from "@/ui/Page";
 import { Failure } from "@/ui/states";
@@ -12,11 +13,12 @@ import { Tokens } from "./Tokens";
 import { Users } from "./Users";
 
 export function AccountPage() {
-  const user = useUser();
-  if (!user) return null;
+  const me = useQuery(meQuery).data;
+  if (!me) return null;
+  const { user } = me;
   return (
     <Page title="Account" about={`Signed in as ${user.name}, with the role ${user.role}.`}>
-      <Password user={user} />
+      <Password me={me} />
       <Section
         title="API tokens"
         about={
@@ -32,7 +34,7 @@ export function AccountPage() {
   );
 }
 
-function Password({ user }: { user: User }) {
+function Password({ me: { user, needs_current_password } }: { me: Me }) {
   const change = useChangePassword();
   const [differ, setDiffer] = useState(false);
   const input = { size: "xs", type: "password", required: true };
@@ -54,7 +56,7 @@ function Password({ user }: { user: User }) {
       >
         <input hidden readOnly autoComplete="username" value={user.name} />
         <Group align="flex-end" gap="xs">
-          {user.has_password && (
+          {needs_current_password && (
             <TextInput {...input} name="current" label="Current password" autoComplete="current-password" />
           )}
           <TextInput {...input} name="new" label="New password" autoComplete="new-password" minLength={10} />

@@ -9,6 +9,7 @@ import { Section } from "@/ui/Page";
 import { Failure, Loaded } from "@/ui/states";
 import { Tag } from "@/ui/tags";
 
+import { MaxBoards } from "./MaxBoards";
 import { useChangeUser, useCreateSignInLink, useCreateUser, useUsers } from "./queries";
 import { Secret } from "./Secret";
 
@@ -58,21 +59,7 @@ export function Users() {
               },
               {
                 title: "Most boards at once",
-                cell: (user) => (
-                  <TextInput
-                    size="xs"
-                    w={90}
-                    type="number"
-                    min={1}
-                    placeholder="Default"
-                    aria-label={`Most boards for ${user.name}`}
-                    defaultValue={user.most_boards ?? ""}
-                    onBlur={({ target }) => {
-                      const most_boards = target.value ? Number(target.value) : null;
-                      if (most_boards !== user.most_boards) change.mutate({ id: user.id, most_boards });
-                    }}
-                  />
-                ),
+                cell: (user) => <MaxBoards key={user.most_boards} user={user} />,
               },
               { title: "Created", kind: "nowrap", cell: (user) => dateTime(user.created_at) },
               {
