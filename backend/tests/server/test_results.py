@@ -21,6 +21,44 @@ def test_cells_hold_the_newest_runs_figures(service):
     assert facts == {(run["id"], "atmega328p", 16_000_000, run["flash_bytes"], run["ram_bytes"])}
 
 
+def encrypt_cell(service):
+    (cell,) = service.cells(operation="encrypt")
+    return cell
+
+
+def test_fewer_samples_never_replace_more(service):
+    unit = service.unit(board_type="mega")
+    # Py rotates by amounts that depend on its key, and an AVR rotates in a loop.
+    job = {"boards": ["mega"], "algorithms": ["py"], "implementations": ["portable"]}
+
+    def run(caller, samples):
+        queued = service.queued(caller, **job, samples=samples)
+        unit.work()
+        return caller.run(queued)["id"]
+
+    member = service.user("member")
+    strong = run(service.admin, 16)
+    held = encrypt_cell(service)
+    assert (held["run_id"], held["samples"], held["timing"]) == (strong, 16, "varies")
+    run(member, 1)
+    assert encrypt_cell(service) == held
+    stronger = run(member, 20)
+    assert (encrypt_cell(service)["run_id"], encrypt_cell(service)["samples"]) == (stronger, 20)
+
+
+def test_a_pass_on_other_inputs_does_not_hide_a_wrong_output(service):
+    unit = service.unit()
+    service.queued(seed=1)
+    lease = unit.claim()
+    observations = unit.play(lease)
+    next(step for step in observations["steps"] if step["output"])["output"] = "AAAA"
+    unit.report(lease, observations)
+    for seed, outcome in ((2, "wrong-output"), (1, "passed")):
+        service.queued(seed=seed)
+        unit.work()
+        assert encrypt_cell(service)["outcome"] == outcome
+
+
 def test_bases_and_cpus_keep_their_own_cells(service):
     units = [
         service.unit("twin", "uno"),

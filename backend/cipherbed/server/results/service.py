@@ -1,11 +1,11 @@
-"""Keep the latest result in each cell."""
+"""Put the results of runs in their cells."""
 
 import hashlib
 import json
 from typing import Any
 
-from sqlalchemy import bindparam, delete, or_, tuple_
-from sqlalchemy.dialects.postgresql import Insert, insert
+from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from cipherbed.bench.request import Task
@@ -13,26 +13,20 @@ from cipherbed.bench.result import NO_VERDICT, RunReport, find_measurement
 from cipherbed.catalog.library import load_catalog
 from cipherbed.compare.cell import Cell
 from cipherbed.server.jobs.tables import Run
+from cipherbed.server.results.evidence import Evidence, combine
 from cipherbed.server.results.tables import Latest
 
 _COLUMNS = frozenset(Latest.__table__.columns.keys())
-_REPLACED = ("name", "kind", "language", "outcome", "on_board", "run_id", "finished_at", "cell")
-
-
-def _filling(verdict: bool) -> Insert:
-    """An outcome that is no verdict fills an empty cell, but displaces only its own kind."""
-    statement = insert(Latest)
-    new = statement.excluded
-    newer = tuple_(new.finished_at, new.run_id) > tuple_(Latest.finished_at, Latest.run_id)
-    weak = or_(*(Latest.outcome == outcome for outcome in NO_VERDICT))
-    return statement.on_conflict_do_update(
-        index_elements=[Latest.key],
-        set_={name: new[name] for name in _REPLACED},
-        where=(newer | weak) if verdict else (newer & weak),
-    )
-
-
-_FILL = {verdict: _filling(verdict) for verdict in (True, False)}
+_ADD = insert(Latest).on_conflict_do_nothing().returning(Latest.key)
+_LOCK = (
+    select(Latest.cell, Latest.on_board)
+    .where(Latest.key.in_(bindparam("keys")))
+    .order_by(Latest.key)
+    .with_for_update()
+)
+_RUNS = select(Run.id, Run.spec, Run.build).where(Run.id.in_(bindparam("runs")))
+_REPLACE = update(Latest).where(Latest.key == bindparam("replaced"))
+_REPLACED = ("name", "kind", "language", "outcome", "run_id", "finished_at")
 # A run that reached no board could only guess at the CPU model, so its cells may have other keys.
 _DROP_GUESSES = delete(Latest).where(
     Latest.task_key.in_(bindparam("tasks")), ~Latest.on_board, Latest.key.not_in(bindparam("keys"))
@@ -88,9 +82,25 @@ def record(db: Session, run: Run) -> None:
         return
     report = run.report
     rows = {row["key"]: row for row in (_row(run, report, task) for task in run.spec.tasks)}
-    verdict = run.outcome not in NO_VERDICT
-    if run.board_id and verdict:
+    if run.board_id and run.outcome not in NO_VERDICT:
         tasks = [row["task_key"] for row in rows.values()]
         db.connection().execute(_DROP_GUESSES, {"tasks": tasks, "keys": list(rows)})
     # In order of key, so that two runs that end together cannot deadlock.
-    db.connection().execute(_FILL[verdict], [rows[key] for key in sorted(rows)])
+    added = set(db.connection().scalars(_ADD, [rows[key] for key in sorted(rows)]))
+    if taken := {key: row["cell"] for key, row in rows.items() if key not in added}:
+        _update(db.connection(), run, taken)
+
+
+def _update(connection: Connection, run: Run, cells: dict[str, Cell]) -> None:
+    held = connection.execute(_LOCK, {"keys": list(cells)}).all()
+    run_ids = list({row.cell.run_id for row in held})
+    runs = {row.id: row for row in connection.execute(_RUNS, {"runs": run_ids})}
+    changes = []
+    for cell, on_board in held:
+        old = Evidence(cell, runs[cell.run_id].spec, runs[cell.run_id].build, on_board)
+        kept = combine(old, Evidence(cells[cell.key], run.spec, run.build, run.board_id is not None))
+        if kept.cell != cell:
+            columns = {name: getattr(kept.cell, name) for name in _REPLACED}
+            changes.append(columns | {"replaced": cell.key, "on_board": kept.on_board, "cell": kept.cell})
+    if changes:
+        connection.execute(_REPLACE, changes)
