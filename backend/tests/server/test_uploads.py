@@ -64,7 +64,60 @@ def test_a_source_is_private_until_it_is_published(service):
 
     owner.ok("PATCH", f"/sources/{source['id']}", {"published": False})
     assert other.get(f"/jobs/{job['id']}").status_code == 404
-    assert other.post(f"/jobs/{borrowed['id']}/rerun").status_code == 422
+    assert other.post(f"/jobs/{borrowed['id']}/rerun").status_code == 404
+
+
+def publish(owner, published=True):
+    (source,) = owner.ok("GET", "/sources")["items"]
+    return owner.ok("PATCH", f"/sources/{source['id']}", {"published": published})
+
+
+def test_a_source_made_private_is_withheld_from_those_who_ran_it(service):
+    owner, other = service.user("owner"), service.user("other")
+    finished(service, owner)
+    source = publish(owner)
+    borrowed = other.ok("POST", "/jobs", JOB | {"source": source["digest"]})
+    service.build()
+    service.unit().work()
+    borrowed = other.job(borrowed)
+    waiting = other.ok("POST", "/jobs", JOB | {"source": source["digest"], "seed": 2})
+    assert all(seen_by(other, borrowed, source["id"]).values())
+
+    publish(owner, False)
+    assert [path for path, seen in seen_by(other, borrowed, source["id"]).items() if seen] == []
+    assert "withheld" in other.get(f"/jobs/{borrowed['id']}").json()["message"]
+    assert service.admin.run(waiting)["outcome"] == "cancelled"
+
+    publish(owner)
+    assert other.run(borrowed)["outcome"] == "passed"
+
+
+@pytest.mark.parametrize("view", ["bars", "table", "heat", "pareto", "histogram"])
+def test_a_permalink_withdraws_a_source_made_private(service, view):
+    owner, other = service.user("owner"), service.user("other")
+    service.queued()
+    finished(service, owner)
+    source = publish(owner)
+    path = "/permalinks/" + other.ok("POST", "/permalinks", operation="encrypt", view=view, on="host")["id"]
+    paths = [path, *(f"{path}/export/{format}" for format in ("csv", "json", "md", "tex", "svg"))]
+    before = other.ok("GET", path)["comparison"]
+    assert all("hush" in other.get(one).text for one in paths)
+
+    publish(owner, False)
+    for one in paths:
+        text = other.get(one).raise_for_status().text
+        assert "hush" not in text
+        assert source["digest"][:8] not in text
+
+    def figures(frozen):
+        rows = [row for row in frozen["rows"] if "hush" not in row["title"]]
+        return [[one and one["value"] for one in entry["figures"]] for r in rows for entry in r["entries"]]
+
+    after = other.ok("GET", path)["comparison"]
+    assert "1 row withdrawn" in after["findings"][0]
+    assert figures(after) == figures(before) != []
+    publish(owner)
+    assert other.ok("GET", path)["comparison"] == before
 
 
 def test_a_board_does_not_tell_whose_code_it_runs(service):

@@ -17,11 +17,12 @@ def upload_visible(user: UserInfo | None) -> Condition:
 
 
 def job_visible(user: UserInfo | None) -> Condition:
-    return or_(of_visible_code(user, Job.upload_id), _is_theirs(user, Job.owner_id))
+    """To have run another user's source gives no right to it once it is private again."""
+    return of_visible_code(user, Job.upload_id)
 
 
 def run_visible(user: UserInfo | None) -> Condition:
-    return or_(of_visible_code(user, Run.upload_id), _is_theirs(user, Run.owner_id))
+    return of_visible_code(user, Run.upload_id)
 
 
 def of_visible_code(user: UserInfo | None, upload_id: InstrumentedAttribute[int | None]) -> Condition:
@@ -31,6 +32,8 @@ def of_visible_code(user: UserInfo | None, upload_id: InstrumentedAttribute[int 
 def visible_job(db: Session, user: UserInfo, job_id: int) -> Job:
     job = db.scalar(select(Job).where(Job.id == job_id, job_visible(user)))
     if job is None:
+        if db.scalar(select(Job.id).where(Job.id == job_id, Job.owner_id == user.id)):
+            raise NotFound(f"job {job_id} is withheld: it ran a source that its owner has made private")
         raise NotFound(f"there is no job {job_id}")
     return job
 

@@ -6,16 +6,21 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from cipherbed.bench.result import Result
 from cipherbed.errors import InputError
-from cipherbed.server.accounts.schemas import UserInfo
+from cipherbed.server.accounts.schemas import Role, UserInfo
+from cipherbed.server.accounts.tables import User
+from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.database import page_of
 from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.kit.schemas import Page
+from cipherbed.server.queue.endings import abandon
 from cipherbed.server.uploads.privacy import require_owner, upload_visible
 from cipherbed.server.uploads.schemas import SourceFilter, SourceInfo
 from cipherbed.server.uploads.tables import SourceFile, Upload
 from cipherbed.sources.source import Source, restore
 from cipherbed.sources.summary import summarise
+from cipherbed_agent.contract import Outcome
 
 
 def keep(db: Session, user: UserInfo, source: Source) -> Upload:
@@ -58,6 +63,11 @@ def publish(db: Session, user: UserInfo, upload_id: int, published: bool) -> Upl
     upload = visible(db, user, upload_id)
     require_owner(user, upload.owner, f"change source {upload_id}")
     upload.published = published
+    if not published:
+        # Their owners could no longer see these runs, nor cancel them.
+        others = select(User.id).where(User.id != upload.owner_id, User.role != Role.ADMIN)
+        theirs = (Run.upload_id == upload.id) & Run.owner_id.in_(others)
+        abandon(db, theirs, Result(outcome=Outcome.CANCELLED, reason="the source was made private"))
     return upload
 
 
