@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { expectAccessible, test } from "./fixtures";
+import { button, expectAccessible, test } from "./fixtures";
 
 const PROJECT = 'acme/<img src=x onerror="throw 1">&a=b';
 
@@ -9,10 +9,10 @@ test("a project's history charts each figure and marks its steps", async ({ page
   const post = (path: string, data: object) =>
     page.request.post(path, { data, headers: { "X-CSRF-Token": me.csrf_token }, failOnStatusCode: true });
 
+  const job = { algorithms: ["hight"], implementations: ["portable"], boards: ["pxa255"], samples: 2 };
   // Linking decryption too makes the flash grow, and leaves encryption's cycles alone.
   const commits = { aaaaaaa1: ["encrypt"], bbbbbbb2: ["encrypt", "decrypt"], ccccccc3: ["encrypt"] };
   for (const [commit, operations] of Object.entries(commits)) {
-    const job = { algorithms: ["hight"], implementations: ["portable"], boards: ["pxa255"], samples: 2 };
     const submitted = await post("/api/v1/jobs", {
       ...job,
       operations,
@@ -45,4 +45,39 @@ test("a project's history charts each figure and marks its steps", async ({ page
   ]);
   await regression.click();
   await expect(page).toHaveURL(/\/runs\/\d+$/);
+
+  // A branch's first commit has no step, but it has a verdict and a cost.
+  const first = await post("/api/v1/jobs", { ...job, project: PROJECT, branch: "dev", commit: "ddddddd4" });
+  const path = first.headers().location ?? "";
+  await page.request.get(`${path}?wait=120`, { timeout: 0 });
+  await post(`${path}/gate`, { baseline: { branch: "main" }, budget: [{ ram: 1 }] });
+  await page.goBack();
+  await page.getByLabel("Branch").selectOption("dev");
+  await expect(page.getByRole("table", { name: "Table of commits" }).getByRole("row")).toHaveText([
+    /Commit/,
+    /ddddddd.*failed.*main at ccccccc3.*\+[\d,]+ B \([\d.]+%\) Flash.*over budget/,
+  ]);
+  await page.screenshot({ path: "/tmp/c_hist.png", fullPage: true });
+  await page.getByRole("link", { name: "ddddddd" }).click();
+  await expect(page.getByRole("status", { name: "State of the job" })).toContainText("gate failed");
+  const gate = page.getByRole("region", { name: "Gate", exact: true });
+  await expect(gate.getByRole("row", { name: /Flash/ })).toContainText(/\+[\d,]+ B.*regressed/);
+  await expectAccessible(page);
+  await page.screenshot({ path: "/tmp/c_job.png", fullPage: true });
+
+  // The server takes the re-run, but its answer is lost. The retry opens that same job.
+  let made = 0;
+  await page.route(
+    "**/rerun",
+    async (route) => {
+      made = ((await (await route.fetch()).json()) as { id: number }).id;
+      await route.abort();
+    },
+    { times: 1 },
+  );
+  await button(page, "Re-run").click();
+  await expect(page.getByText("The server does not answer.")).toBeVisible();
+  await button(page, "Re-run").click();
+  await expect(page.getByText("A re-run of job")).toBeVisible();
+  await expect(page).toHaveURL(new RegExp(`/jobs/${made}$`));
 });

@@ -19,6 +19,7 @@ def list_jobs() -> None:
     jobs = table("id", "name", "owner", "state", right=("runs",), last=("outcomes",))
     for job in Client().call("GET", "/jobs", limit=20)["items"]:
         outcomes = ", ".join(f"{count} {outcome}" for outcome, count in job["outcomes"].items())
+        outcomes += {True: "; gate passed", False: "; gate failed", None: ""}[job["gate_passed"]]
         runs = f"{job['finished_runs']}/{job['total_runs']}"
         jobs.add_row(str(job["id"]), job["name"], job["owner"], job["state"], runs, outcomes)
     console().print(jobs)

@@ -52,7 +52,7 @@ def test_a_branch_s_first_commit_shows_its_verdict_and_cost(service, ada, commit
     assert [job["gate_passed"] for job in ada.ok("GET", "/jobs")["items"]] == [False, True]
 
     def shown():
-        (result,) = ada.ok("GET", f"/jobs/{slow}/verdicts")
+        (result,) = ada.ok("GET", f"/jobs/{slow}/verdicts")["items"]
         return result["status"], result["checks"][0]["effect"], len(result["checks"])
 
     ada.ok("POST", f"/jobs/{slow}/gate", {})
@@ -82,7 +82,10 @@ def test_a_teammate_sees_no_hidden_figure_and_no_wrong_blame(service, ada, commi
     assert steps(ada) == [("a", 0, None), ("b", 0, "regressed"), ("c", 0, "improved")]
     assert steps(bob) == [("a", 0, None), ("c", 1, "unattributed")]
     assert [one["hidden_before"] for one in history(bob, limit=1)["commits"]] == [1]
-    for (verdict,) in (history(bob)["commits"][-1]["verdicts"], bob.ok("GET", f"/jobs/{last}/verdicts")):
+    for (verdict,) in (
+        history(bob)["commits"][-1]["verdicts"],
+        bob.ok("GET", f"/jobs/{last}/verdicts")["items"],
+    ):
         assert (verdict["status"], verdict["baseline_hidden"], verdict["costs"]) == ("failed", True, [])
         assert [(check["finding"], check["baseline"]) for check in verdict["checks"]] == [
             ("over-budget", None)
@@ -93,7 +96,7 @@ def test_a_teammate_sees_no_hidden_figure_and_no_wrong_blame(service, ada, commi
 def test_an_undecided_gate_shows_but_rules_nothing(ada):
     job = ada.submit(**LIBRARY, project="p", branch="main", commit="a")["id"]
     ada.ok("POST", f"/jobs/{job}/gate", MAIN)
-    assert ada.ok("GET", f"/jobs/{job}/verdicts") == []
+    assert ada.ok("GET", f"/jobs/{job}/verdicts")["items"] == []
     ada.ok("POST", f"/jobs/{job}/cancel")
     ada.ok("POST", f"/jobs/{job}/gate", MAIN)
     (only,) = history(ada)["commits"]

@@ -137,7 +137,7 @@ def _summaries(db: Session, jobs: Sequence[Job]) -> list[JobSummary]:
         tallies[tally.job_id].append(tally)
 
     rulings = select(Ruling.job_id, func.bool_and(Ruling.passed)).group_by(Ruling.job_id)
-    gated = dict(db.execute(rulings.where(Ruling.job_id.in_(tallies))).tuples().all())
+    gated = dict(db.execute(rulings.where(Ruling.job_id.in_(tallies))).all())
 
     summaries = []
     for job in jobs:

@@ -69,10 +69,13 @@ def gate_job(
 
 
 @router.get("/jobs/{job_id}/verdicts")
-def list_verdicts(job_id: Id, caller: Viewer, server: Server) -> list[GateResult]:
+def list_verdicts(
+    job_id: Id, paging: Annotated[Paging, Query()], caller: Viewer, server: Server
+) -> Page[GateResult]:
     """The verdict that stands, for each gate that has judged the job."""
     with server.snapshot() as db:
-        return verdicts.of_job(db, caller.user, job_id)
+        found = verdicts.of_job(db, caller.user, job_id)
+    return Page(items=found[paging.offset :][: paging.limit], total=len(found), **dict(paging))
 
 
 @router.get("/projects")

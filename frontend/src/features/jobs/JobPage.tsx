@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 
 import type { Job } from "@/api/types";
 import { useMayManage, useRole } from "@/features/auth/queries";
+import { JobVerdicts } from "@/features/projects/JobVerdicts";
 import { count, dateTime, duration, plural } from "@/lib/format";
 import { Confirm } from "@/ui/Confirm";
 import { JobLink, useOpenJob } from "@/ui/links";
@@ -85,6 +86,7 @@ export function JobPage() {
                 );
               })}
             </Stack>
+            <JobVerdicts job={job} />
             <JobRuns job={job} />
           </>
         )}

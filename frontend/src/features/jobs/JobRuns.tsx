@@ -3,6 +3,7 @@ import { Group, NativeSelect, Text } from "@mantine/core";
 import { useRefetchOn } from "@/api/hooks";
 import type { Run, Schemas } from "@/api/types";
 import { useBoardName } from "@/features/catalog/queries";
+import { SecurityTag } from "@/features/catalog/SecurityTag";
 import { useRuns } from "@/features/runs/queries";
 import { RunState } from "@/features/runs/RunState";
 import * as format from "@/lib/format";
@@ -58,7 +59,11 @@ export function JobRuns({ job }: { job: Schemas["JobProgress"] }) {
                   {
                     title: "Run",
                     minWidth: "9rem",
-                    cell: (run) => <RunLink id={run.id}>{run.label}</RunLink>,
+                    cell: (run) => (
+                      <>
+                        <RunLink id={run.id}>{run.label}</RunLink> <SecurityTag {...run.security} />
+                      </>
+                    ),
                   },
                   {
                     title: "Board",

@@ -35,6 +35,9 @@ export function Outcomes({ job }: { job: Job }) {
         .map((outcome) => (
           <OutcomeTag key={outcome} outcome={outcome} amount={job.outcomes[outcome]} />
         ))}
+      {job.gate_passed !== null && (
+        <Tag tone={job.gate_passed ? "good" : "bad"}>gate {job.gate_passed ? "passed" : "failed"}</Tag>
+      )}
     </Group>
   );
 }

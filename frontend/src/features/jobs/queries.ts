@@ -4,6 +4,7 @@ import { api, isRefusal, paged, unwrap } from "@/api/client";
 import { useChange, useRefetchOn } from "@/api/hooks";
 import type { Job, JobRequest, Schemas } from "@/api/types";
 import { useUser } from "@/features/auth/queries";
+import { useSendOnce } from "@/lib/idempotency";
 
 const RECENT_JOBS = 20;
 const LONG_POLL_SECONDS = 25;
@@ -67,7 +68,12 @@ export function useJobPreview(body: JobRequest | null) {
 }
 
 export function useSubmitJob() {
-  return useChange("jobs", (body: JobRequest) => unwrap(api.POST("/api/v1/jobs", { body })));
+  const sendOnce = useSendOnce();
+  return useChange("jobs", (body: JobRequest) =>
+    sendOnce(body, (idempotency_key) =>
+      unwrap(api.POST("/api/v1/jobs", { body: { ...body, idempotency_key } })),
+    ),
+  );
 }
 
 export function useCancelJob(id: number) {
@@ -77,7 +83,11 @@ export function useCancelJob(id: number) {
 }
 
 export function useRerunJob(id: number) {
+  const sendOnce = useSendOnce();
+  const params = { path: { job_id: id } };
   return useChange("jobs", (body: Schemas["Rerun"]) =>
-    unwrap(api.POST("/api/v1/jobs/{job_id}/rerun", { params: { path: { job_id: id } }, body })),
+    sendOnce([id, body], (idempotency_key) =>
+      unwrap(api.POST("/api/v1/jobs/{job_id}/rerun", { params, body: { ...body, idempotency_key } })),
+    ),
   );
 }

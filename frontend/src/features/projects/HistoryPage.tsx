@@ -9,6 +9,7 @@ import { Pager } from "@/ui/Pager";
 import { Empty, Loaded } from "@/ui/states";
 import { useUrlState } from "@/ui/useUrlState";
 
+import { Commits } from "./Commits";
 import { Figures } from "./Figures";
 import { type History, METRICS } from "./history";
 import { LEGEND } from "./lineOption";
@@ -82,6 +83,7 @@ function Charts({ history: { branch, branches, commits, series } }: { history: H
         ])}
         {select("commits", "Commits", lengthOf(search), [...LENGTHS])}
       </SimpleGrid>
+      <Commits commits={commits} />
       {groups.length === 0 ? (
         <Empty title="No figures yet">They appear once a run has passed.</Empty>
       ) : (

@@ -26,9 +26,16 @@ export function Steps({ all, commits }: { all: Series[]; commits: Commit[] }) {
     return commit && cell(commit);
   };
   return (
-    <Section title="Steps" about="Where a figure moved by more than noise, or a run gave none. Newest first.">
+    <Section
+      title="Steps"
+      about="Where a figure moved by more than noise from one commit of this branch to the next, or a run gave none. Newest first."
+    >
       {steps.length === 0 ? (
-        <Text size="sm">No figure has moved.</Text>
+        <Text size="sm">
+          {commits.length > 1
+            ? "No step between the commits shown."
+            : "A step needs two commits. The table above compares this one with its baseline."}
+        </Text>
       ) : (
         <DataTable
           label="Table of steps"
@@ -37,7 +44,13 @@ export function Steps({ all, commits }: { all: Series[]; commits: Commit[] }) {
           columns={[
             {
               title: "Commit",
-              cell: ofCommit((commit) => <JobLink id={commit.job}>{commitName(commit)}</JobLink>),
+              cell: (step) =>
+                ofCommit((commit) => (
+                  <>
+                    <JobLink id={commit.job}>{commitName(commit)}</JobLink>
+                    {step.point.step === "unattributed" && " or earlier"}
+                  </>
+                ))(step),
             },
             {
               title: "Benchmark",

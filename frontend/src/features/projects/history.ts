@@ -6,6 +6,8 @@ import type { Tone } from "@/ui/tags";
 
 export type History = Schemas["History"];
 export type Commit = Schemas["CommitInfo"];
+export type Check = Schemas["Check"];
+export type GateResult = Schemas["GateResult"];
 export type Series = Schemas["Series"];
 export type Point = Schemas["Point"];
 
@@ -21,6 +23,7 @@ export const STEP_TONES: Record<NonNullable<Point["step"]>, Tone> = {
   regressed: "bad",
   improved: "good",
   "compiler-changed": "warn",
+  unattributed: "warn",
 };
 
 export function commitName({ commit, job }: Commit): string {
@@ -29,18 +32,24 @@ export function commitName({ commit, job }: Commit): string {
 }
 
 /** `encrypt/bytes=16` as "Encrypt, bytes=16". */
-export function figureName({ task, metric }: Series): string {
+export function figureName({ task, metric }: Pick<Check, "task" | "metric">): string {
+  if (!metric) return task;
+  if (metric === "ram" || metric === "flash") return [METRICS[metric].title, task].filter(Boolean).join(", ");
   const [operation = "", ...workload] = task.split("/");
-  return task ? [format.sentence(format.words(operation)), ...workload].join(", ") : METRICS[metric].title;
+  return [format.sentence(format.words(operation)), ...workload].join(", ");
+}
+
+/** As "+35 cycles (350.0%)". Empty if either is missing, or both are equal. */
+export function change(metric: Check["metric"], before?: number | null, now?: number | null): string {
+  if (!metric || typeof before !== "number" || typeof now !== "number" || now === before) return "";
+  const [sign, size] = [now > before ? "+" : "−", Math.abs(now - before)];
+  return `${sign}${METRICS[metric].show(size)}${before ? ` (${format.percent(size, before)})` : ""}`;
 }
 
 /** From the last figure before the point. Empty if there is none. */
 export function changeAt(series: Series, point: Point): string {
   const earlier = series.points.filter(({ commit, value }) => commit < point.commit && value !== null);
-  const before = earlier.at(-1)?.value ?? null;
-  if (before === null || point.value === null || point.value === before) return "";
-  const [sign, size] = [point.value > before ? "+" : "−", Math.abs(point.value - before)];
-  return `${sign}${METRICS[series.metric].show(size)}${before ? ` (${format.percent(size, before)})` : ""}`;
+  return change(series.metric, earlier.at(-1)?.value, point.value);
 }
 
 export interface Step {

@@ -13,12 +13,14 @@ const MARKS = {
   regressed: { symbol: "triangle", itemStyle: { color: RED } },
   improved: { symbol: "triangle", symbolRotate: 180, itemStyle: { color: GREEN } },
   "compiler-changed": { symbol: "diamond", itemStyle: { color: ORANGE } },
+  unattributed: { symbol: "rect", itemStyle: { color: ORANGE } },
 };
 
 export const LEGEND = [
   { sign: "▲", color: RED, meaning: "regressed" },
   { sign: "▼", color: GREEN, meaning: "improved" },
   { sign: "◆", color: ORANGE, meaning: "compiler changed" },
+  { sign: "■", color: ORANGE, meaning: "moved here or in a hidden commit" },
   { sign: "✕", color: RED, meaning: "no figure: the run failed or did not fit" },
 ];
 
