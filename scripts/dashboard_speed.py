@@ -26,7 +26,7 @@ from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import RunSpec, Task
 from cipherbed.bench.result import Measurement, Result, Spread
 from cipherbed.catalog.library import load_catalog
-from cipherbed.compare.missing import LENGTHS
+from cipherbed.compare.view import LENGTHS
 from cipherbed.server.jobs.schemas import JobRequest, RunState
 from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.kit.database import connect

@@ -41,7 +41,7 @@ TOY_CODE = """\
 #include "cb_toy.h"
 #define EACH for (uint8_t i = 0; i < 16; i++)
 void cb_toy_key_setup(cb_toy_ctx *ctx, const uint8_t *key) { EACH ctx->key[i] = key[i]; }
-void cb_toy_encrypt(cb_toy_ctx *ctx, uint8_t *out, const uint8_t *in) { EACH out[i] = in[i] + ctx->key[i]; %s }
+void cb_toy_encrypt(cb_toy_ctx *ctx, uint8_t *out, const uint8_t *in) { EACH out[i] = in[i] + ctx->key[i];%s }
 void cb_toy_decrypt(cb_toy_ctx *ctx, uint8_t *out, const uint8_t *in) { EACH out[i] = in[i] - ctx->key[i]; }
 """
 TOY_GATE = """\

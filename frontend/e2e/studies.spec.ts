@@ -49,9 +49,19 @@ test("one click runs a study, and its figures and conclusions come in", async ({
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(TITLE);
   const conclusions = page.getByRole("region", { name: "Conclusions" });
   await expect(conclusions).toContainText("no data");
+  await expect(conclusions).toContainText("It waits for: xtea 128-bit portable.");
 
-  await page.getByRole("button", { name: "Run quick: 1 run" }).click();
+  // The server makes the job, but its first answer is lost.
+  await page.route("**/own-study/run", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  const run = page.getByRole("button", { name: "Run quick: 1 run" });
+  await run.click();
+  await expect(page.getByRole("alert")).toBeVisible();
+  const answered = page.waitForResponse("**/own-study/run");
+  await run.click();
+  await answered;
   await expect(conclusions).toContainText("does not hold");
+  const jobs = (await (await page.request.get("/api/v1/jobs")).json()) as { items: { name: string }[] };
+  expect(jobs.items.filter(({ name }) => name.startsWith("Study mine"))).toHaveLength(1);
   const ours = page.getByRole("row", { name: /^ours/ });
   await expect(ours.getByRole("cell")).toHaveText([/×$/, /^[\d,]+$/]);
   await expectAccessible(page);

@@ -90,7 +90,8 @@ test("each view", async ({ page }) => {
 
   await button(page, "By length").click();
   await expect(page.getByRole("img", { name: /by message length/ }).getByText("256 B")).toBeVisible();
-  await expect(page.getByText(/^Best: .* at 16 B/)).toBeVisible();
+  await expect(page.getByText(/^Best so far: .* at 16 B/)).toBeVisible();
+  await expect(page.getByText(/The best may be among those that have no result yet/)).toBeVisible();
   await expectAccessible(page);
 
   await page.goto("/?algorithm=salsa20&view=sweep");

@@ -33,9 +33,13 @@ class VariantSecurity(Model):
 
     @property
     def tags(self) -> list[str]:
-        """The warnings that go with its name."""
-        status = [] if self.status == "sound" else [self.status]
-        return [*status, "no integrity"] if self.authenticated is False else [*status]
+        return security_tags(self.status, self.authenticated)
+
+
+def security_tags(status: Status, authenticated: bool | None) -> list[str]:
+    """The warnings that go with a variant's name."""
+    tags: list[str] = [] if status == "sound" else [status]
+    return [*tags, "no integrity"] if authenticated is False else tags
 
 
 def security_of(

@@ -116,9 +116,7 @@ def _usage(usage: Usage | None, is_bound: bool = False) -> str:
 def _table(candidates: list[Candidate]) -> Table:
     made = table("algorithm", "variant", "basis", right=("strength", "time", "RAM", "flash"), last=("notes",))
     for one in candidates:
-        notes: list[str] = [tag for tag in (one.status, *one.marks) if tag != "sound"]
-        notes += ["no integrity"] if one.authenticated is False else []
-        notes += [f"lacks {lack}" for lack in one.lacks]
+        notes = [*one.tags, *(f"lacks {lack}" for lack in one.lacks)]
         strength = f"{one.security_bits} bits" if one.security_bits else "-"
         time = _usage(one.time, one.certainty == "at-most") if one.time or one.lacks else "not measured"
         made.add_row(

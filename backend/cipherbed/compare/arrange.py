@@ -21,6 +21,12 @@ class Arranged:
     cells: Sequence[Cell]
     """Before the view's `option` was applied."""
     shades: dict[str, tuple[float, float]]
+    all_lines: Sequence[Line]
+    """Before the limit was applied."""
+
+    @property
+    def names_best(self) -> bool:
+        return self.sheet.grid.merged or self.sheet.picks_winners
 
 
 def arrange(view: View, cells: Sequence[Cell]) -> Arranged:
@@ -36,12 +42,10 @@ def arrange(view: View, cells: Sequence[Cell]) -> Arranged:
     grid = sheet.grid
     sheet.notes += _drop_blank_columns(grid)
 
-    if grid.merged:
-        sheet.notes.append("Of each algorithm's implementations, only the best on each board is shown.")
-
     values = {c.id: [spot.value for spot in grid.spots(c.id) if spot.value] for c in grid.columns}
     shades = {column: (min(own), max(own)) for column, own in values.items() if own}
     sort = _rank(view, sheet)
+    all_lines = grid.lines
     series = list(grouped(grid.lines, lambda line: line.series).values())
     grid.lines = [
         line
@@ -49,7 +53,7 @@ def arrange(view: View, cells: Sequence[Cell]) -> Arranged:
         for line in sorted(own, key=lambda line: line.x.value if line.x else 0)
     ]
     filled = {"metric": metric, "x": sheet.x, "sort": sort, "on": sheet.on or view.on}
-    return Arranged(view.model_copy(update=filled), sheet, len(series), cells, shades)
+    return Arranged(view.model_copy(update=filled), sheet, len(series), cells, shades, all_lines)
 
 
 def _crowded(view: View, cells: Sequence[Cell], limit: int) -> bool:

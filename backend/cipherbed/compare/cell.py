@@ -8,7 +8,7 @@ from cipherbed.bench.request import SCALED, Workload
 from cipherbed.bench.result import Timing
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import Implementation, KindName, Language, OptionValue, Status
+from cipherbed.catalog.manifest import Implementation, KindName, Language, OptionValue
 from cipherbed.catalog.security import VariantSecurity, security_of, uncatalogued_security
 from cipherbed.catalog.variant import Variant
 from cipherbed_agent.contract import Basis, Model, Outcome
@@ -118,7 +118,3 @@ def cell_security(cell: Cell) -> VariantSecurity:
     if algorithm := catalogued(cell):
         return security_of(algorithm, cell.key_bits, cell.workload)
     return uncatalogued_security(cell.kind, cell.key_bits)
-
-
-def status_of(cell: Cell) -> Status:
-    return cell_security(cell).status

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from cipherbed.catalog.manifest import Status
+from cipherbed.catalog.security import security_tags
 from cipherbed.compare.metrics import MetricName
 from cipherbed.compare.view import Scale, View
 from cipherbed_agent.contract import Basis, Model, Outcome
@@ -67,9 +68,14 @@ class Entry(Model):
     shade: float | None = Field(default=None, description="From 0, the column's best, to 1, its worst")
     front: bool | None = Field(default=None, description="Whether it is on the Pareto front")
     bins: list[Bin] | None = None
+    not_run: list[str] = Field(
+        default=[], description="Where it is a best: the implementations that have no result to compare"
+    )
 
 
 class Label(Model):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     algorithm: str
     title: str
     detail: str
@@ -77,6 +83,14 @@ class Label(Model):
     colour: str
     catalogued: bool
     marks: list[Mark]
+    security_bits: int | None = Field(default=None, description="Its strength; none if it is unknown")
+    authenticated: bool | None = Field(default=None, description="False if it gives no integrity")
+    status_reason: str = ""
+
+    @property
+    def tags(self) -> list[str]:
+        """The warnings that go with its name."""
+        return [*security_tags(self.status, self.authenticated), *self.marks]
 
 
 class Row(Label):
@@ -92,13 +106,25 @@ class Remedy(Model):
 class Caveat(Model):
     """Why a comparison may mislead."""
 
-    code: Literal["key-sizes", "languages", "compilers", "lengths", "bases", "cache", "scaled", "unverified"]
+    code: Literal[
+        "key-sizes",
+        "languages",
+        "compilers",
+        "lengths",
+        "bases",
+        "cache",
+        "scaled",
+        "unverified",
+        "missing-runs",
+    ]
     title: str
     text: str
     remedies: list[Remedy] = Field(default=[])
 
 
 class Comparison(Model):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     view: View = Field(description="As asked, with the choices that were left open filled in")
     title: str
     about: str
@@ -112,6 +138,7 @@ class Comparison(Model):
     findings: list[str] = Field(description="What the figures come to")
     notes: list[str]
     warnings: list[Caveat]
+    missing: list[str] = Field(default=[], description="The runs that could change what it calls best")
 
     metrics: list[MetricName] = Field(description="Those that suit this view")
     xs: list[str] = Field(description="What `x` could be")

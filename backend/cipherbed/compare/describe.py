@@ -15,6 +15,8 @@ from cipherbed.compare.fairness import caveats
 from cipherbed.compare.grid import Line, Spot, grouped
 from cipherbed.compare.labels import board_order, build_of, marks_of, naturally
 from cipherbed.compare.metrics import Metric
+from cipherbed.compare.missing import missing_runs
+from cipherbed.compare.provisional import Provisional
 from cipherbed.compare.view import MESSAGE, View
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
@@ -49,13 +51,17 @@ def _text(value: float, metric: Metric, cell: Cell) -> str:
     return f"\N{ALMOST EQUAL TO}{metric.text(value)}" if cell.scaled and metric.timed else metric.text(value)
 
 
-def _entry(spot: Spot, column: Column, arranged: Arranged) -> Entry:
+def _entry(spot: Spot, column: Column, arranged: Arranged, provisional: Provisional) -> Entry:
     cell, sheet = spot.cell, arranged.sheet
     timing = {
         "varies": "Timing varies with the data",
         "no-variation": f"No variation in {cell.samples} inputs",
     }
     facts = [timing.get(cell.timing or ""), cell.compiler, cell.citation, *cell.remarks]
+    label = ", ".join(build_of(cell)) if sheet.grid.merged else None
+    if not_run := provisional.rivals_of(cell):
+        facts.append(f"Not run yet: {', '.join(not_run)}")
+        label = label and f"{label} (so far)"
     return Entry(
         figures=[
             None if value is None else Figure(value=value, text=_text(value, metric, cell))
@@ -66,19 +72,20 @@ def _entry(spot: Spot, column: Column, arranged: Arranged) -> Entry:
         outcome=cell.outcome,
         cell=cell.key,
         run_id=cell.run_id,
-        label=", ".join(build_of(cell)) if sheet.grid.merged else None,
+        label=label,
         facts=[fact for fact in facts if fact],
         marks=marks_of(cell),
         shade=_shade(spot.value, arranged.shades.get(column.id), sheet.measures[0]),
         front=spot.front,
         bins=spot.bins,
+        not_run=not_run,
     )
 
 
-def _row(line: Line, arranged: Arranged) -> Row:
+def _row(line: Line, arranged: Arranged, provisional: Provisional) -> Row:
     grid = arranged.sheet.grid
     entries = [
-        _entry(spot, column, arranged)
+        _entry(spot, column, arranged, provisional)
         if (spot := line.spots.get(column.id))
         else _absent(line, column, grid.merged)
         for column in grid.columns
@@ -87,7 +94,12 @@ def _row(line: Line, arranged: Arranged) -> Row:
     return Row(**(vars(grid.label(line)) | {"marks": marks}), x=line.x, entries=entries)
 
 
-def _notes(view: View, columns: Sequence[Column], cells: Sequence[Cell]) -> Iterator[str]:
+def _notes(view: View, columns: Sequence[Column], cells: Sequence[Cell], merged: bool) -> Iterator[str]:
+    if merged:
+        yield (
+            "Of each algorithm's implementations, only the best on each board is shown. "
+            "Options other than the defaults count only where they were run."
+        )
     published = (cell for cell in cells if cell.citation)
     for citation, own in grouped(published, lambda cell: cell.citation).items():
         remarks = dict.fromkeys(remark for cell in own for remark in cell.remarks)
@@ -115,6 +127,7 @@ def describe(arranged: Arranged, boards: Sequence[str], samples_of: SamplesOf) -
     operation = "whole message" if view.operation == MESSAGE else units.words(view.operation or "")
     references = [line.reference for line in grid.lines if line.reference and line.reference.figures]
     compared = [spot.cell for spot in (*spots, *references)]
+    provisional = Provisional(missing_runs(arranged) if arranged.names_best else [])
     return Comparison(
         view=view.model_copy(update={"scale": scale}),
         title=f"{sheet.title}: {operation}",
@@ -126,12 +139,13 @@ def describe(arranged: Arranged, boards: Sequence[str], samples_of: SamplesOf) -
         axis=axis_of(metric, values, scale, bars=not plot),
         x_axis=sheet.x_axis,
         columns=grid.columns,
-        rows=[_row(line, arranged) for line in grid.lines],
+        rows=[_row(line, arranged, provisional) for line in grid.lines],
         shown=len({line.series for line in grid.lines}),
         total=arranged.total,
-        findings=sheet.findings,
-        notes=[*sheet.notes, *_notes(view, grid.columns, compared)],
-        warnings=list(caveats(compared, view, metric, grid.along)),
+        findings=[*provisional.headline(sheet.winners), *sheet.findings],
+        notes=[*sheet.notes, *_notes(view, grid.columns, compared, grid.merged)],
+        warnings=[*provisional.caveats(), *caveats(compared, view, metric, grid.along)],
+        missing=provisional.names,
         metrics=list(DESIGNS[view.view].metrics),
         xs=sheet.xs,
         boards=sorted(boards, key=board_order),

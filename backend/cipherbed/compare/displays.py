@@ -16,7 +16,7 @@ from cipherbed.compare.comparison import Axis, Column, Tick
 from cipherbed.compare.grid import Grid, Line, Spot, grouped, keep_best, lay_out, place_of, position
 from cipherbed.compare.labels import PALETTE, board_name, board_order, naturally
 from cipherbed.compare.metrics import METRICS, Metric, MetricName
-from cipherbed.compare.view import SETUPS, Display, View
+from cipherbed.compare.view import LENGTHS, SETUPS, Display, View
 from cipherbed_agent.contract import Basis
 
 
@@ -35,9 +35,16 @@ class Sheet:
     colours: dict[str, str] = field(default_factory=dict)
     """Of the measures that are parts of the first."""
     findings: list[str] = field(default_factory=list)
+    winners: tuple[str, str] | None = None
+    """Its headline: what is sought, as in "Best window", and what was found."""
     notes: list[str] = field(default_factory=list)
     reference: Column | None = None
     """The column that the others are ratios to."""
+    has_front: bool = False
+
+    @property
+    def picks_winners(self) -> bool:
+        return self.winners is not None or self.has_front
 
 
 @dataclass(frozen=True)
@@ -108,28 +115,29 @@ def _setup(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
     )
 
 
-def _leaders(grid: Grid, metric: Metric) -> list[str]:
+def _leaders(grid: Grid, metric: Metric) -> tuple[str, str] | None:
     """Which series is best where, for the column with most figures."""
     column = grid.leader()
     timed = [line for line in grid.lines if column and line.value(column.id) is not None]
     at = grouped(timed, lambda line: line.x)
     ticks = sorted((x for x in at if x and len(at[x]) > 1), key=lambda x: x.value)
     if not column or len(ticks) < 2:
-        return []
+        return None
 
     def best_at(x: Tick) -> str:
         label = grid.label(min(at[x], key=lambda line: metric.cost(line.value(column.id) or 0)))
-        return f"{label.title} ({label.detail})" if label.detail else label.title
+        about = "; ".join(filter(None, [label.detail, ", ".join(label.tags)]))
+        return f"{label.title} ({about})" if about else label.title
 
     spans = [f"{name} at {units.some([x.text for x in xs], 6)}" for name, xs in groupby(ticks, best_at)]
-    return [f"Best: {'; '.join(spans)}."]
+    return "Best", "; ".join(spans)
 
 
-def _best_values(grid: Grid, metric: Metric, x: str) -> list[str]:
+def _best_values(grid: Grid, metric: Metric, x: str) -> tuple[str, str] | None:
     """Which value of an option serves how many series best."""
     column = grid.leader()
     if column is None:
-        return []
+        return None
     timed = grouped((line for line in grid.lines if line.value(column.id) is not None), lambda p: p.series)
     bests = [
         min(own, key=lambda line: metric.cost(line.value(column.id) or 0)).x
@@ -137,7 +145,7 @@ def _best_values(grid: Grid, metric: Metric, x: str) -> list[str]:
         if len(own) > 1
     ]
     wins = [f"{tick.text} for {n:,} of {len(bests):,}" for tick, n in Counter(bests).most_common() if tick]
-    return [f"Best {x}: {units.some(wins)}."] if wins else []
+    return (f"Best {x}", units.some(wins)) if wins else None
 
 
 def _length(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
@@ -146,7 +154,13 @@ def _length(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
         line.x = Tick(value=line.cell.length or 0, text=units.size(line.cell.length or 0))
     axis = axis_through("Message length", {line.x for line in grid.lines if line.x}, "log")
     title = f"{metric.title} by message length"
-    return Sheet(grid, [metric], title, _about(metric), x_axis=axis, findings=_leaders(grid, metric))
+    sheet = Sheet(grid, [metric], title, _about(metric), x_axis=axis, winners=_leaders(grid, metric))
+    # The other lengths' gaps count as missing runs.
+    curves, at = len({line.series for line in grid.lines}), Counter(line.x for line in grid.lines)
+    partial = [x.text for x in axis.ticks if x.value not in (view.bytes or LENGTHS) and 1 < at[x] < curves]
+    if sheet.winners and partial:
+        sheet.findings.append(f"At {units.some(partial, 6)}, only some of the variants were measured.")
+    return sheet
 
 
 def _sweep(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
@@ -179,7 +193,7 @@ def _sweep(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
         x,
         xs,
         axis_through(units.sentence(name), ticks.values(), "log" if sizes else "linear"),
-        findings=_leaders(grid, metric) if sizes else _best_values(grid, metric, x),
+        winners=_leaders(grid, metric) if sizes else _best_values(grid, metric, x),
     )
 
 
@@ -208,6 +222,7 @@ def _pareto(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
         axis_of(
             replace(memory, tick=units.size), [spot.figures[1] or 0 for spot in spots], "log", bars=False
         ),
+        has_front=bool(spots),
     )
 
 

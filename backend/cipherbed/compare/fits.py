@@ -50,10 +50,6 @@ class Usage(Model):
 
 class Candidate(Label):
     key_bits: int | None
-    security_bits: int | None = Field(description="Its strength; none if it is unknown")
-    authenticated: bool | None = Field(
-        description="Whether it detects a changed message; none for hashes and public keys"
-    )
     implementation: str
     operation: str
     basis: Basis
@@ -172,7 +168,6 @@ def _candidate(label: Label, by_board: Sequence[Sequence[Cell]], budget: Constra
     lacks = [f"{u.headroom_text} of {name}" for name, u in usages.items() if u and (u.headroom or 0) < 0]
     if not cell.passed and not lacks:
         lacks = [cell.reason or units.words(cell.outcome)]
-    security = cell_security(cell)
     return Candidate.model_validate(
         dict(label)
         | {
@@ -181,8 +176,6 @@ def _candidate(label: Label, by_board: Sequence[Sequence[Cell]], budget: Constra
         }
         | {
             "detail": f"{label.detail}, CRT" if cell.operation == "sign-crt" else label.detail,
-            "security_bits": security.bits,
-            "authenticated": security.authenticated,
             "cell": cell.key,
             "time": time,
             "certainty": certainty if time else None,

@@ -65,7 +65,7 @@ def run_name(budget: Constraints, spec: RunSpec) -> str:
     size = f"{variant.key_bits}-bit" if variant.key_bits else None
     name = load_catalog().algorithms[variant.algorithm].manifest.name
     return " ".join(
-        filter(None, [name, size, variant.implementation, task.operation == "sign-crt" and "CRT"])
+        filter(None, [name, size, variant.implementation, "CRT" if task.operation == "sign-crt" else None])
     )
 
 

@@ -4,10 +4,11 @@ import re
 import zlib
 from collections.abc import Collection
 from functools import lru_cache
+from typing import Any
 
 from cipherbed.bench.request import SCALED
 from cipherbed.compare import units
-from cipherbed.compare.cell import Cell, catalogued, catalogued_implementation, status_of
+from cipherbed.compare.cell import Cell, catalogued, catalogued_implementation
 from cipherbed.compare.comparison import Label, Mark
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
@@ -84,8 +85,19 @@ def label_of(
         algorithm=cell.algorithm,
         title=cell.name,
         detail=", ".join(str(part) for part in detail if part),
-        status=status_of(cell),
         colour=PALETTE[zlib.crc32(family.encode(), _COLOUR_SEED) % len(PALETTE)],
         catalogued=algorithm is not None,
         marks=marks_of(cell),
+        **security_fields(cell),
     )
+
+
+def security_fields(cell: Cell) -> dict[str, Any]:
+    """Those of a `Label`."""
+    security = cell.security
+    return {
+        "status": security.status,
+        "security_bits": security.bits,
+        "authenticated": security.authenticated,
+        "status_reason": security.reason,
+    }

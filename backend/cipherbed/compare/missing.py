@@ -1,60 +1,101 @@
-"""The runs that would fill a comparison's gaps."""
+"""The runs that would fill a comparison's gaps, or could change what it calls best."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
 
-from cipherbed.bench.matrix import expand
-from cipherbed.bench.request import SCALED, RunSpec, Selection
+from cipherbed.bench.request import Selection, Task
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import NUMERIC_KINDS
 from cipherbed.catalog.operations import ON_REQUEST
 from cipherbed.compare.arrange import Arranged
 from cipherbed.compare.cell import Cell, catalogued
+from cipherbed.compare.coverage import Coverage, MissingRun, Place, rival_selections, selection_like
 from cipherbed.compare.grid import Line, grouped, position
-from cipherbed.compare.view import ON_ONE_BOARD, SETUPS, View, operation_of
-from cipherbed.errors import InputError
+from cipherbed.compare.view import LENGTHS, ON_ONE_BOARD, View, operation_of
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
-LENGTHS = [16, 64, 128, 256, 1024]
-"""For a plot against the message length, unless others are chosen."""
 
-Place = tuple[str, Basis]
-"""A board type and a basis."""
+def missing_runs(arranged: Arranged) -> list[MissingRun]:
+    """The gaps in the rows, and the variants of the algorithms that the filters name.
 
-
-def missing_runs(arranged: Arranged) -> list[tuple[RunSpec, Basis]]:
-    """For the rows that are shown, and for the algorithms that the filters name but that have no row.
-
-    A run that failed is a result, and is not repeated; one that met a lab fault is.
+    Where the view names a best, also the rows that are cut off, and every variant that could beat it.
     """
-    view = arranged.view
-    wanted: list[tuple[Selection, Basis]] = []
-    for place in _places(arranged):
-        board, basis = place
-        for lines in grouped(arranged.sheet.grid.lines, lambda line: line.series).values():
-            wanted += [(selection, basis) for selection in _for_series(arranged, lines, place)]
-        present = {cell.algorithm for cell in arranged.cells if (cell.board, cell.basis) == place}
-        shown = {line.cell.algorithm for line in arranged.sheet.grid.lines}
-        hidden = {cell.algorithm for cell in arranged.cells if cell.run_id} - shown
-        wanted += [
-            (selection, basis)
-            for algorithm in named_algorithms(view)
-            if algorithm.slug not in present | shown | hidden
-            and (selection := _for_algorithm(view, algorithm, board))
-        ]
+    view, merged = arranged.view, arranged.sheet.grid.merged
+    lines = arranged.all_lines if arranged.names_best else arranged.sheet.grid.lines
+    series = grouped(lines, lambda line: line.series).values()
+    library = [cell for cell in arranged.cells if cell.source is None and cell.run_id]
+    wanted = [c for c in library if c.operation == operation_of(c.kind, view.operation or "")]
+    cells_of = grouped(filter(view.takes_settings, wanted), lambda cell: cell.algorithm)
+    algorithms = _algorithms(arranged, lines)
+    key_sizes = {bits for algorithm, _ in algorithms for bits in algorithm.default_key_bits}
+    key_sizes.update(cell.key_bits or 0 for cell in arranged.cells)
 
-    runs = {}
-    for selection, basis in wanted:
-        # What the catalogue cannot run is not missing.
-        with suppress(InputError):
-            for spec in expand(selection):
-                if needed := _with_needed_tasks(spec, view):
-                    runs[needed.model_dump_json(), basis] = needed, basis
-    return list(runs.values())
+    coverage = Coverage(library, lambda algorithm, task: _is_shown(view, algorithm, task))
+    for board, basis in _places(arranged):
+        for own in series:
+            for selection in _for_series(arranged, own, (board, basis)):
+                if narrowed := _filtered(view, selection) if merged else selection:
+                    coverage.require(narrowed, basis, again=True)
+        for algorithm, every_key_size in algorithms:
+            cells = cells_of.get(algorithm.slug, [])
+            selections = list(rival_selections(cells, algorithm, board))
+            if every_key_size:
+                selections += _other_key_sizes(view, algorithm, cells, board)
+            # Whole curves first, so that one run serves all of a curve's points.
+            selections[:0] = [_over_the_curve(arranged, one, algorithm, key_sizes) for one in selections]
+            for selection in selections:
+                if narrowed := _filtered(view, selection):
+                    coverage.require(narrowed, basis)
+    return coverage.missing
+
+
+def _algorithms(arranged: Arranged, lines: Sequence[Line]) -> list[tuple[Algorithm, bool]]:
+    """Those whose every implementation is wanted, and whether key sizes with no result are wanted too."""
+    view, catalog = arranged.view, load_catalog()
+    ours = [
+        line.cell for line in lines if line.cell.source is None and line.cell.algorithm in catalog.algorithms
+    ]
+    shown = dict.fromkeys(cell.algorithm for cell in ours)
+    cut_off = {line.cell.algorithm for line in arranged.all_lines} - {line.cell.algorithm for line in lines}
+    named = named_algorithms(view)
+    # A sweep of an option picks a value for each algorithm, so no other algorithm could change it.
+    across_algorithms = arranged.sheet.picks_winners and arranged.sheet.grid.along in (
+        None,
+        "bytes",
+        "key_bits",
+    )
+    if across_algorithms and not view.algorithm and not view.kind:
+        kinds = {cell.kind for cell in ours}
+        named = [algorithm for algorithm in catalog.featured if algorithm.kind in kinds]
+    wanted = dict.fromkeys(shown if arranged.names_best else (), False)
+    wanted |= {algorithm.slug: True for algorithm in named if algorithm.slug not in cut_off}
+    return [(catalog.algorithms[slug], every_key_size) for slug, every_key_size in wanted.items()]
+
+
+def _over_the_curve(
+    arranged: Arranged, selection: Selection, algorithm: Algorithm, key_sizes: Collection[int]
+) -> Selection:
+    """At every point of a plot against the length or the key size, since each point has its own best."""
+    view, along = arranged.view, arranged.sheet.grid.along
+    if along == "bytes" and selection.bytes:
+        return selection.model_copy(update={"bytes": _lengths(view)})
+    if along == "key_bits":
+        sizes = [bits for bits in algorithm.manifest.key_bits if bits in (view.key_bits or key_sizes)]
+        # Key sizes may differ in their usual IV, and each IV size is a curve of its own.
+        ivs = {*selection.iv_bits, *map(algorithm.default_iv_bits, sizes)} - {0}
+        return selection.model_copy(update={"key_bits": sizes or selection.key_bits, "iv_bits": sorted(ivs)})
+    return selection
+
+
+def _is_shown(view: View, algorithm: Algorithm, task: Task) -> bool:
+    """Whether the view would show its result. If not, no run could fill the gap."""
+    return (
+        task.operation == operation_of(algorithm.kind, view.operation or "")
+        and (not view.bytes or "bytes" not in task.workload or task.length in view.bytes)
+        and (view.view != "length" or task.length > 0)
+        and (not view.option or view.takes_values(task.workload))
+    )
 
 
 def _places(arranged: Arranged) -> list[Place]:
@@ -82,29 +123,44 @@ def _lengths(view: View) -> list[int]:
     return view.bytes or (LENGTHS if view.view == "length" else [])
 
 
-def _for_algorithm(view: View, algorithm: Algorithm, board: str) -> Selection | None:
-    implementations = algorithm.manifest.implementations
-    suited = [
-        name
+def _other_key_sizes(view: View, algorithm: Algorithm, cells: Sequence[Cell], board: str) -> list[Selection]:
+    """Those with no result, at the lengths at which the algorithm is shown."""
+    sizes = [bits for bits in view.key_bits or algorithm.default_key_bits if algorithm.takes_key(bits)]
+    lacking = [bits for bits in sizes if all(cell.key_bits != bits for cell in cells)]
+    if not (lacking if algorithm.manifest.key_bits else not cells):
+        return []
+    lengths = _lengths(view) or sorted({cell.length for cell in cells if cell.length is not None})
+    options = view.options
+    return [
+        Selection(
+            algorithms=[algorithm.slug],
+            boards=[board],
+            workloads={n: list(values) for n, values in options.items() if n in algorithm.manifest.workloads},
+            key_bits=lacking,
+            iv_bits=[
+                n
+                for n in algorithm.iv_bits(next(iter(lacking), None))
+                if str(n) in options.get("iv_bits", ())
+            ],
+            bytes=lengths if algorithm.takes_messages and algorithm.kind != "block" else [],
+            operations=[view.operation] if view.operation in ON_REQUEST else [],
+        )
+    ]
+
+
+def _filtered(view: View, selection: Selection) -> Selection | None:
+    """Of a selection of any implementation, those that the view's filters let through."""
+    if not (view.language or view.implementation or view.option):
+        return selection
+    implementations = load_catalog().algorithms[selection.algorithms[0]].manifest.implementations
+    suited = {
+        name: one
         for name, one in implementations.items()
         if one.language in (view.language or [one.language]) and name in (view.implementation or [name])
-    ]
-    if not suited:
-        return None
-    options = {name for one in implementations.values() for name in one.options}
-    return Selection(
-        algorithms=[algorithm.slug],
-        boards=[board],
-        implementations=suited,
-        options={name: list(values) for name, values in view.options.items() if name in options},
-        workloads={
-            n: list(values) for n, values in view.options.items() if n in algorithm.manifest.workloads
-        },
-        key_bits=[bits for bits in view.key_bits if algorithm.takes_key(bits)]
-        or (view.key_bits if algorithm.manifest.key_bits else []),
-        bytes=_lengths(view) if algorithm.takes_messages else [],
-        operations=[view.operation] if view.operation in ON_REQUEST else [],
-    )
+    }
+    offered = {name for one in suited.values() for name in one.options}
+    options = {name: values for name, values in view.options.items() if name in offered}
+    return selection.model_copy(update={"implementations": [*suited], "options": options}) if suited else None
 
 
 def _for_series(arranged: Arranged, lines: Sequence[Line], place: Place) -> Iterator[Selection]:
@@ -123,11 +179,11 @@ def _for_series(arranged: Arranged, lines: Sequence[Line], place: Place) -> Iter
         return
     if along is None:
         if not settled:
-            yield _like(model, algorithm, place[0], {}, any_build=merged)
+            yield selection_like(model, algorithm, place[0], {}, any_build=merged)
         return
     taken = {str(position(cell, along)) for cell in settled}
     if lacking := [value for value in _along(arranged, model, algorithm) if str(value) not in taken]:
-        yield _like(model, algorithm, place[0], {along: lacking}, any_build=merged)
+        yield selection_like(model, algorithm, place[0], {along: lacking}, any_build=merged)
 
 
 def _along(arranged: Arranged, cell: Cell, algorithm: Algorithm) -> Sequence[int | str]:
@@ -136,38 +192,10 @@ def _along(arranged: Arranged, cell: Cell, algorithm: Algorithm) -> Sequence[int
     if along == "bytes":
         return [] if algorithm.kind == "block" else _lengths(view)
     if along == "key_bits":
-        return [bits for bits in algorithm.default_key_bits if bits in (view.key_bits or [bits])]
+        plotted = {tick.value for tick in arranged.sheet.x_axis.ticks} if arranged.sheet.x_axis else set()
+        sizes = [b for b in algorithm.manifest.key_bits if b in plotted or b in algorithm.default_key_bits]
+        return [bits for bits in sizes if bits in (view.key_bits or [bits])]
     implementation = algorithm.manifest.implementations.get(cell.implementation)
     choice = (implementation and implementation.options.get(along)) or algorithm.manifest.workloads.get(along)
     offered = choice.values if choice else algorithm.iv_bits(cell.key_bits)
     return [value for value in offered if str(value) in view.options.get(along, [str(value)])]
-
-
-def _like(
-    cell: Cell, algorithm: Algorithm, board: str, swept: dict[str, list[int | str]], any_build: bool
-) -> Selection:
-    """With the same operations linked, so that its footprint is comparable."""
-    given = {"key_bits": cell.key_bits, **cell.options, **cell.workload}
-    values: dict[str, Any] = {name: [value] for name, value in given.items() if value is not None} | swept
-    linked = [name for name in cell.variant.operations if name not in ON_REQUEST or name == cell.operation]
-    return Selection(
-        algorithms=[cell.algorithm],
-        boards=[board],
-        implementations=[] if any_build else [cell.implementation],
-        options={} if any_build else {name: values[name] for name in cell.options},
-        workloads={name: values[name] for name in algorithm.manifest.workloads if name in values},
-        operations=[] if any_build and cell.operation not in ON_REQUEST else linked,
-        quick=SCALED in values,
-        **{name: values.get(name, []) for name in ("key_bits", "iv_bits", "bytes")},
-    )
-
-
-def _with_needed_tasks(spec: RunSpec, view: View) -> RunSpec | None:
-    """A symmetric run's other operations come cheap, and count for its stack; a public-key run's do not."""
-    kind = load_catalog().algorithms[spec.variant.algorithm].kind
-    operation = operation_of(kind, view.operation or "")
-    if all(task.operation != operation for task in spec.tasks):
-        return None
-    if kind not in NUMERIC_KINDS:
-        return spec
-    return spec.model_copy(update={"tasks": [t for t in spec.tasks if t.operation in (operation, *SETUPS)]})

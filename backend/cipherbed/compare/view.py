@@ -1,7 +1,7 @@
 """What a comparison is asked to show. Its fields are those of the dashboard's URL."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from cipherbed.bench.kinds.symmetric import DEFAULT_BYTES
 from cipherbed.bench.request import Name
-from cipherbed.catalog.manifest import KindName, Language
+from cipherbed.catalog.manifest import KindName, Language, OptionValue
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.metrics import MetricName
 from cipherbed_agent.contract import Basis, Model
@@ -19,6 +19,9 @@ Scale = Literal["linear", "log"]
 Size = Annotated[int, Field(ge=0, lt=2**31)]
 
 MOST_ROWS = 2_000
+
+LENGTHS = [16, 64, 128, 256, 1024]
+"""For a plot against the message length, unless others are chosen."""
 
 MESSAGE = "message"
 """Stands for each kind's operation that takes a whole message from the key on."""
@@ -85,7 +88,7 @@ class View(Model):
     key_bits: Annotated[list[Size], Commas] = Field(default=[], max_length=50)
     board: Annotated[list[Name], Commas] = Field(default=[], max_length=50)
     bytes: Annotated[list[Size], Commas] = Field(
-        default=[], max_length=40, description="If none, each algorithm's length that is nearest to 128"
+        default=[], max_length=40, description="If none, each variant's length that is nearest to 128"
     )
     basis: Annotated[list[Basis], Commas] = Field(default=[], max_length=10)
     fits: Annotated[list[Name], Commas] = Field(
@@ -111,7 +114,9 @@ class View(Model):
         )
 
     def takes_settings(self, cell: Cell) -> bool:
-        own = cell.settings
+        return not self.option or self.takes_values(cell.settings)
+
+    def takes_values(self, own: Mapping[str, OptionValue]) -> bool:
         return all(name not in own or str(own[name]) in values for name, values in self.options.items())
 
     def takes_facets(self, cell: Cell) -> bool:

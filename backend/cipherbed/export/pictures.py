@@ -41,7 +41,8 @@ _DASHES = {Basis.MEASURED: "-", Basis.SIMULATED: "-", Basis.MODELLED: "--", Basi
 
 # In inches.
 _MARGIN, _HEAD, _ROW, _NOTE, _CHARACTER, _PANEL = 0.2, 0.95, 0.2, 0.125, 0.062, 2.3
-_LONGEST_LABEL = 80
+_LONGEST_LABEL = 100
+_MAX_KEY_LINES = 50
 
 _drawing = threading.Lock()
 """Matplotlib's settings and fonts are shared by all threads."""
@@ -165,9 +166,15 @@ def _plot(comparison: Comparison, new_sheet: _NewSheet) -> _Sheet:
     axes.set(xlabel=plain(comparison.x_axis.title), ylabel=comparison.axis.title)
     # Colours repeat, so each named point or curve has a number too.
     key = curves(axes, comparison)
-    for at, (colour, text) in enumerate(key[:34]):
-        sheet.write(6.75, -0.25 + at * 0.145, str(at + 1), size=6.5, weight="bold", color=colour, ha="right")
-        sheet.write(6.82, -0.25 + at * 0.145, text[:68], size=6.5)
+    lines = [
+        ("" if part else str(at + 1), colour, line)
+        for at, (colour, text) in enumerate(key)
+        for part, line in enumerate(textwrap.wrap(text, 68))
+    ]
+    step = min(0.145, 4.95 / min(max(len(lines), 1), _MAX_KEY_LINES))
+    for at, (number, colour, line) in enumerate(lines[:_MAX_KEY_LINES]):
+        sheet.write(6.75, -0.25 + at * step, number, size=6.5, weight="bold", color=colour, ha="right")
+        sheet.write(6.82, -0.25 + at * step, line, size=6.5)
     return sheet
 
 
@@ -189,19 +196,30 @@ def _number(axes: Axes, points: list[tuple[float, float]]) -> None:
         axes.annotate(str(at + 1), points[at], shift, textcoords="offset points", size=6.5, weight="bold")
 
 
-def _named(row: Row, comparison: Comparison, place: int) -> tuple[str, str]:
-    several = len(comparison.columns) > 1
-    return row.colour, f"{_label(row)}, {comparison.columns[place].basis}" if several else _label(row)
+def _named(rows: list[Row], comparison: Comparison, place: int) -> tuple[str, str]:
+    """Of a point, or of a curve, along which the status can change with the key size."""
+    first, by_status = rows[0], grouped(rows, lambda row: row.status)
+    text = _label(first if len(by_status) == 1 else first.model_copy(update={"status": "sound"}))
+    if len(comparison.columns) > 1:
+        text += f", {comparison.columns[place].basis}"
+    if len(by_status) > 1:
+        spans = (
+            f"{status} at {', '.join(row.x.text for row in own if row.x)}"
+            for status, own in by_status.items()
+            if status != "sound"
+        )
+        text += f": {'; '.join(spans)}"
+    return first.colour, text
 
 
 def _curves(axes: Axes, comparison: Comparison) -> list[tuple[str, str]]:
     key, ends = [], []
-    for rows in grouped(comparison.rows, _label).values():
+    for rows in grouped(comparison.rows, lambda row: (row.title, row.detail, *row.marks)).values():
         for place, column in enumerate(comparison.columns):
             figures = [(row.x, next(iter(row.entries[place].figures), None)) for row in rows]
             if points := [(x.value, figure.value) for x, figure in figures if x and figure]:
                 _mark(axes, points, column.basis, rows[0], ls=_DASHES[column.basis], lw=1.2)
-                key.append(_named(rows[0], comparison, place))
+                key.append(_named(rows, comparison, place))
                 ends.append(points[-1])
     _number(axes, ends)
     return key
@@ -218,7 +236,7 @@ def _pareto(axes: Axes, comparison: Comparison) -> list[tuple[str, str]]:
                 _mark(axes, [point], column.basis, row, alpha=1 if entry.front else 0.45)
                 if entry.front:
                     front.append(point)
-                    key.append(_named(row, comparison, place))
+                    key.append(_named([row], comparison, place))
         if front:
             axes.step(*zip(*sorted(front), strict=True), where="post", color=_QUIET, lw=0.8, zorder=1)
         named += front
@@ -236,7 +254,7 @@ def _histograms(comparison: Comparison, new_sheet: _NewSheet) -> _Sheet:
     sheet = new_sheet(10.2, 1.5 * math.ceil(len(panels) / 3))
     for at, (row, column, bins) in enumerate(panels):
         left, top = 3.4 * (at % 3), 1.5 * (at // 3)
-        sheet.write(left, top - 0.12, _label(row)[:60], size=7)
+        sheet.write(left, top - 0.12, _label(row)[:72], size=6.5)
         axes = sheet.axes(left + 0.3, top, 2.7, 1)
         axes.bar(range(len(bins)), [one.count for one in bins], 0.9, **_fill(column.basis, row.colour))
         ends = sorted({0, len(bins) - 1})

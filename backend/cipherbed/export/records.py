@@ -15,6 +15,7 @@ _OF_CELL = (
 )
 _OF_RUN = ("flags", "source_digest", "image_digest", "seed", "lab", "unit")
 _OF_ROW = ("algorithm", "name", "detail", "status", "board", "basis", "outcome", "reason")
+_AFTER = ("security_bits", "authenticated", "not_run", "missing_runs")
 
 
 def _field(value: object) -> object:
@@ -46,6 +47,7 @@ def _record(report: Report, row: Row, column: Column, entry: Entry) -> list[obje
         *extra.get(report.comparison.view.view, []),
         *(getattr(cell, name, None) for name in _OF_CELL),
         *(getattr(run, name, None) for name in _OF_RUN),
+        *(row.security_bits, row.authenticated, entry.not_run, len(report.comparison.missing)),
     ]
 
 
@@ -56,7 +58,7 @@ def as_csv(report: Report, url: str) -> bytes:
     measures = [f"{measure.title} [{measure.unit}]" for measure in comparison.measures]
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_MINIMAL)
-    writer.writerow(map(_field, [*_OF_ROW, *measures, *extra, *_OF_CELL, *_OF_RUN]))
+    writer.writerow(map(_field, [*_OF_ROW, *measures, *extra, *_OF_CELL, *_OF_RUN, *_AFTER]))
     for row in comparison.rows:
         for column, entry in zip(comparison.columns, row.entries, strict=True):
             writer.writerow(map(_field, _record(report, row, column, entry)))

@@ -28,8 +28,7 @@ def plain(text: str) -> str:
 
 
 def name_of(row: Row) -> str:
-    tags = [tag for tag in (row.status, *row.marks) if tag != "sound"]
-    return f"{row.title} ({', '.join(tags)})" if tags else row.title
+    return f"{row.title} ({', '.join(row.tags)})" if row.tags else row.title
 
 
 def run_list(report: Report) -> str:

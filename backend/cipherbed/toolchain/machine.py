@@ -16,7 +16,8 @@ from pathlib import Path
 from cipherbed.errors import MachineFault
 
 DISK_MESSAGE = re.compile(
-    r"No space left on device|quota exceeded|Read-only file system|Input/output error|File too large|File size limit"
+    r"No space left on device|quota exceeded|Read-only file system|Input/output error"
+    r"|File too large|File size limit"
 )
 MEMORY_MESSAGE = re.compile(r"out of memory|[Mm]emory exhausted|Cannot allocate memory|bad_alloc")
 RESOURCE_MESSAGE = re.compile(r"Too many open files|Resource temporarily unavailable|Text file busy")

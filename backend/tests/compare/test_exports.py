@@ -63,8 +63,8 @@ def test_markdown_renders_names_as_text(export):
     html = MarkdownIt("commonmark").enable("table").render(export("md").decode())
     page = ElementTree.fromstring(f"<p>{html}</p>")
     rows = [[field.text for field in row] for row in page.iter("tr")]
-    assert rows[1][0] == f"{HOSTILE} (unstudied, unverified)"
-    assert rows[2] == ["RC4 (broken)", "128-bit, portable, 16 B", "200", "50"]
+    assert rows[1][0] == f"{HOSTILE} (unstudied, no integrity, unverified)"
+    assert rows[2] == ["RC4 (broken, no integrity)", "128-bit, portable, 16 B", "200", "50"]
     notes = " ".join(item.text for item in page.iter("li"))
     assert all(fact in notes for fact in ("gcc 12 -Os", "modelled", "Different bases", URL))
 
@@ -86,7 +86,7 @@ def test_latex_has_no_command_but_ours(export):
 def test_every_view_is_drawn_and_tabulated(export, view):
     picture = ElementTree.fromstring(export("svg", view=view))
     texts = " ".join(text.text or "" for text in picture.iter("{http://www.w3.org/2000/svg}text"))
-    assert all(fact in texts for fact in ("RC4 (broken)", "gcc 12 -Os", URL))
+    assert all(fact in texts for fact in ("RC4 (broken, no integrity)", "gcc 12 -Os", URL))
     assert HOSTILE in texts
     table = list(csv.reader(io.StringIO(export("csv", view=view).decode())))
     assert len({len(row) for row in table}) == 1

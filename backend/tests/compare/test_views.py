@@ -79,10 +79,15 @@ def test_rows_are_ranked_cut_and_keep_their_colours(cell, compare):
 
 
 def test_the_best_implementation_on_each_board(cell, compare):
-    cells = [cell(), cell(cycles=160, implementation="avr-fast"), cell(board="pxa255", cycles=320)]
+    table = {"options": {"sbox": "table"}}
+    cells = [
+        cell(**table),
+        cell(cycles=160, implementation="avr-fast"),
+        cell(board="pxa255", cycles=320, **table),
+    ]
     (row,) = compare(cells, best=True).rows
     assert [(entry.figures[0].value, entry.label) for entry in row.entries] == [
-        (10, "avr-fast"),
+        (10, "avr-fast (so far)"),
         (20, "portable"),
     ]
 
@@ -123,9 +128,10 @@ def test_a_slow_setup_pays_off_and_both_leaders_are_kept(cell, compare):
         (name, n) for name in ("hc-128", "rabbit") for n in (16, 128, 1024)
     ]
     assert comparison.findings == [
-        "Best: Rabbit (128-bit, portable) at 16 B and 128 B; HC-128 (128-bit, portable) at 1,024 B."
+        "Best so far: Rabbit (128-bit, portable; no integrity) at 16 B and 128 B; "
+        "HC-128 (128-bit, portable; no integrity) at 1,024 B."
     ]
-    assert (comparison.shown, comparison.total, codes(comparison)) == (2, 3, [])
+    assert (comparison.shown, comparison.total, codes(comparison)) == (2, 3, ["missing-runs"])
 
 
 def test_a_sweep_takes_the_option_that_varies_or_the_size(cell, compare):
@@ -221,7 +227,7 @@ def test_a_scaled_figure_never_passes_for_a_full_one(cell, compare):
 
 
 def missing(cells, **view):
-    return [spec for spec, _ in missing_runs(arrange(View(**{"operation": "encrypt"} | view), cells))]
+    return [run.spec for run in missing_runs(arrange(View(**{"operation": "encrypt"} | view), cells))]
 
 
 def test_missing_runs_are_those_that_could_fill_a_gap(cell):

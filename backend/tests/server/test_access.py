@@ -12,8 +12,9 @@ RULES = [
     (r"\w+ /users|\w+ /labs/|POST /labs|(POST|PATCH) /boards/", {"admin"}),
     (r"POST /(studies/\d+|own-study)/run|POST /jobs(?!/preview)|(POST|PATCH) /sources", {"member", "admin"}),
     (r"\w+ /(comparison|fits)/missing", {"member", "admin"}),
+    (r"POST /catalog/\d+/missing", {"member", "admin"}),
 ]
-PUBLIC_RESULTS = r"GET /(studies|comparison|permalinks/|fits)|GET /(catalog|results|runs/\d+)$"
+PUBLIC_RESULTS = r"GET /(studies|comparison|permalinks/|fits|catalog/)|GET /(catalog|results|runs/\d+)$"
 
 
 def routes(service):

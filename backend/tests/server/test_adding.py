@@ -26,4 +26,6 @@ def test_one_folder_reaches_the_commands_the_api_and_the_results(service, cli, t
 
     monkeypatch.delenv("CIPHERBED_LIBRARY")
     assert "trial" not in [each["slug"] for each in service.admin.ok("GET", "/catalog")["algorithms"]]
-    assert service.cells(algorithm="trial", operation="encrypt") == [cell]
+    (kept,) = service.cells(algorithm="trial", operation="encrypt")
+    assert kept == cell | {"security": kept["security"]}
+    assert kept["security"]["status"] == "broken"

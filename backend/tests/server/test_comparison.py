@@ -133,7 +133,7 @@ def test_one_condition_hides_a_cell_from_every_read_and_from_permalinks(service,
         "/comparison",
         "/comparison/choices",
         "/comparison/export/json",
-        "/fits?board=host",
+        "/fits?board=host&purpose=encrypt",
     ):
         assert ("rabbit" in service.admin.get(path).text, "rabbit" in other.get(path).text) == (True, False)
     link = service.admin.ok("POST", "/permalinks")
@@ -149,15 +149,22 @@ def test_the_commands(service, unit, monkeypatch, tmp_path):
     def run(*arguments):
         return CliRunner().invoke(application(arguments[0]), arguments, catch_exceptions=False)
 
-    (rabbit,) = json.loads(run("fits", "--board", "host", "--bytes", "100", "--json").stdout)["fits"]
+    ciphers = ("fits", "--board", "host", "--purpose", "encrypt", "--bytes", "100")
+    (rabbit,) = json.loads(run(*ciphers, "--json").stdout)["fits"]
     (cell,) = service.cells(operation="packet", bytes=100)
     assert (rabbit["time"]["value"], rabbit["ram"]["value"]) == (cell["seconds"], cell["ram_bytes"])
-    tight = run("fits", "--board", "host", "--ram", str(cell["ram_bytes"] - 3))
+    tight = run(*ciphers, "--ram", str(cell["ram_bytes"] - 3))
     assert (tight.exit_code, "lacks 3 B of RAM" in tight.stdout) == (1, True)
 
     hashes = ("fits", "--board", "host", "--purpose", "hash")
-    assert "Not yet measured: 3 runs" in run(*hashes).stdout
-    monkeypatch.setattr("cipherbed.cli.fits.wait_for", lambda client, job_id: service.build() or unit.work())
+    assert "Not yet measured: 2 runs" in run(*hashes).stdout
+
+    def wait_for(client, job_id):
+        service.build()
+        unit.work()
+        return client.call("GET", f"/jobs/{job_id}")
+
+    monkeypatch.setattr("cipherbed.cli.fits.wait_for", wait_for)
     measured = run(*hashes, "--measure")
     assert (measured.exit_code, "SHA-256" in measured.stdout, "Not yet" in measured.stdout) == (
         0,

@@ -50,7 +50,9 @@ def test_new_writes_what_runs_and_overwrites_nothing(cli, tmp_path):
     assert cli("new", folder).returncode == 0
     done = cli("bench", "--source", folder, "--board", "host", "--samples", "1")
     assert done.returncode == 0
-    assert "my-cipher 128-bit source on host (measured): passed\nunverified: " in done.stdout
+    heading, security, warning, *_ = done.stdout.splitlines()
+    assert heading == "my-cipher 128-bit source on host (measured): passed"
+    assert (security.split(".")[0], warning.split(":")[0]) == ("security: unstudied", "unverified")
     assert "is there already" in cli("new", folder, "--kind", "hash").stderr
 
 

@@ -219,6 +219,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/catalog/{algorithm}/missing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Missing Of Algorithm
+         * @description The runs that its best results with this key size still wait for.
+         */
+        get: operations["list_missing_of_algorithm"];
+        put?: never;
+        /**
+         * Queue Missing Of Algorithm
+         * @description Submit those runs. What is queued already is not queued again.
+         */
+        post: operations["queue_missing_of_algorithm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs/preview": {
         parameters: {
             query?: never;
@@ -335,6 +359,8 @@ export interface paths {
         /**
          * Rerun Job
          * @description A new job of the caller's, with the same runs and seed and no deadline.
+         *
+         *     It is in the same project only if the caller owns that.
          */
         post: operations["rerun_job"];
         delete?: never;
@@ -528,6 +554,26 @@ export interface paths {
          * @description For its owner or an admin. Send the rules as JSON, or the gate file itself. Any verdict is a 200.
          */
         post: operations["gate_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/{job_id}/verdicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Verdicts
+         * @description The verdict that stands, for each gate that has judged the job.
+         */
+        get: operations["list_verdicts"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -731,6 +777,26 @@ export interface paths {
         get: operations["what_fits"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fits/missing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Queue Missing Fits
+         * @description Submit the runs that `GET /fits` lists as missing. What is queued already is not queued again.
+         */
+        post: operations["queue_missing_fits"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1146,7 +1212,18 @@ export interface components {
             standard: string | null;
             /** Specification */
             specification: string;
+            /** @description Its status is that of the strongest key size */
             security: components["schemas"]["Security"];
+            /**
+             * Key Sizes
+             * @description The security of each, from the shortest
+             */
+            key_sizes: components["schemas"]["KeySizeInfo"][];
+            /**
+             * Usage
+             * @description What a user must get right
+             */
+            usage: string[];
             /** Patents */
             patents: string | null;
             evidence: components["schemas"]["Evidence"];
@@ -1673,6 +1750,21 @@ export interface components {
             catalogued: boolean;
             /** Marks */
             marks: ("scaled" | "unverified")[];
+            /**
+             * Security Bits
+             * @description Its strength; none if it is unknown
+             */
+            security_bits: number | null;
+            /**
+             * Authenticated
+             * @description False if it gives no integrity
+             */
+            authenticated: boolean | null;
+            /**
+             * Status Reason
+             * @default
+             */
+            status_reason: string;
             /** Key Bits */
             key_bits: number | null;
             /** Implementation */
@@ -1682,13 +1774,18 @@ export interface components {
             basis: components["schemas"]["Basis"];
             /** Run Id */
             run_id: number | null;
-            /** @description None if it could not run on the board */
+            /**
+             * Cell
+             * @description The key of the cell that gave its figures
+             */
+            cell: string;
+            /** @description None if it cannot run, or no run says how long this length takes */
             time: components["schemas"]["Usage"] | null;
             /**
              * Certainty
-             * @description Of the time, which may have been taken at other lengths
+             * @description `at-most` is the time of a longer packet
              */
-            certainty: ("measured" | "estimated" | "at-most") | null;
+            certainty: ("measured" | "at-most") | null;
             ram: components["schemas"]["Usage"] | null;
             flash: components["schemas"]["Usage"] | null;
             /** Lacks */
@@ -1710,7 +1807,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "key-sizes" | "languages" | "compilers" | "lengths" | "bases" | "cache" | "scaled" | "unverified";
+            code: "key-sizes" | "languages" | "compilers" | "lengths" | "bases" | "cache" | "scaled" | "unverified" | "missing-runs";
             /** Title */
             title: string;
             /** Text */
@@ -1817,6 +1914,7 @@ export interface components {
              * @default []
              */
             remarks: string[];
+            readonly security: components["schemas"]["VariantSecurity"];
         };
         /**
          * Check
@@ -1830,7 +1928,7 @@ export interface components {
             benchmark: string;
             /**
              * Task
-             * @description As `encrypt/bytes=16`; empty for memory and whole runs
+             * @description As `encrypt/bytes=16`. For memory and whole runs it is empty, or says which run is meant if the benchmark has several, as `bytes=256`
              * @default
              */
             task: string;
@@ -1967,6 +2065,68 @@ export interface components {
              * @description By each gate's newest verdict; none if it has had no verdict
              */
             passed: boolean | null;
+            /**
+             * Verdicts
+             * @description Each gate's newest; undecided only if it has no other
+             */
+            verdicts: components["schemas"]["CommitVerdict"][];
+            /**
+             * Hidden Before
+             * @description Commits just before this one that the caller may not see
+             */
+            hidden_before: number;
+        };
+        /** CommitVerdict */
+        CommitVerdict: {
+            /** Gate */
+            gate: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "passed" | "failed" | "undecided";
+            /**
+             * Summary
+             * @description None if the server kept only the status
+             */
+            summary?: string | null;
+            /**
+             * Baseline
+             * @description In words; none if there was none
+             */
+            baseline?: string | null;
+            /** Baseline Job */
+            baseline_job?: number | null;
+            /**
+             * Baseline Hidden
+             * @description The caller may not see the baseline's figures
+             * @default false
+             */
+            baseline_hidden: boolean;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Costs
+             * @description For each metric that moved, its largest rise, or else its largest fall
+             * @default []
+             */
+            costs: components["schemas"]["Check"][];
+            /**
+             * Checks
+             * @description Failures first; not all, if there are many
+             * @default []
+             */
+            checks: components["schemas"]["Check"][];
+            /**
+             * Total Checks
+             * @default 0
+             */
+            total_checks: number;
+            /** Job */
+            job: number;
         };
         /** Comparison */
         Comparison: {
@@ -2004,6 +2164,12 @@ export interface components {
             /** Warnings */
             warnings: components["schemas"]["Caveat"][];
             /**
+             * Missing
+             * @description The runs that could change what it calls best
+             * @default []
+             */
+            missing: string[];
+            /**
              * Metrics
              * @description Those that suit this view
              */
@@ -2037,10 +2203,11 @@ export interface components {
             board: string;
             /**
              * Purpose
-             * @default encrypt
+             * @description `encrypt` adds ciphers that give no integrity
+             * @default aead
              * @enum {string}
              */
-            purpose: "encrypt" | "aead" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
+            purpose: "aead" | "encrypt" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
             /**
              * Bytes
              * @description The packet's size
@@ -2064,7 +2231,7 @@ export interface components {
             ms?: number | null;
             /**
              * Key Bits
-             * @description The least
+             * @description The shortest key that will do
              */
             key_bits?: number | null;
             /**
@@ -2074,8 +2241,14 @@ export interface components {
              */
             rank: "time" | "ram" | "flash";
             /**
+             * Weak
+             * @description Include legacy and unstudied variants
+             * @default false
+             */
+            weak: boolean;
+            /**
              * Broken
-             * @description Include broken algorithms
+             * @description Include those, and broken ones too
              * @default false
              */
             broken: boolean;
@@ -2131,6 +2304,12 @@ export interface components {
             front: boolean | null;
             /** Bins */
             bins: components["schemas"]["Bin"][] | null;
+            /**
+             * Not Run
+             * @description Where it is a best: the implementations that have no result to compare
+             * @default []
+             */
+            not_run: string[];
         };
         /**
          * Evidence
@@ -2211,6 +2390,11 @@ export interface components {
              */
             pending: boolean;
             /**
+             * Missing
+             * @description The variants that `ours` or `best` still waits for
+             */
+            missing: string[];
+            /**
              * Marks
              * @description Numbers of the table's footnotes, from 1
              */
@@ -2233,6 +2417,27 @@ export interface components {
             /** Seed */
             seed: number;
         };
+        /** FitsJobs */
+        FitsJobs: {
+            /**
+             * Runs
+             * @description That this request queued
+             */
+            runs: number;
+            /**
+             * Jobs
+             * @description Those that hold a missing run, whoever queued it
+             */
+            jobs: number[];
+        };
+        /** FitsOrder */
+        FitsOrder: {
+            /**
+             * Idempotency Key
+             * @description The same key never makes a second job
+             */
+            idempotency_key?: string | null;
+        };
         /** Fitting */
         Fitting: {
             /** @description As asked, with the board's own sizes filled in */
@@ -2243,10 +2448,20 @@ export interface components {
              */
             fits: components["schemas"]["Candidate"][];
             /**
+             * Undecided
+             * @description They fit the memory, but no run says if they are in time
+             */
+            undecided: components["schemas"]["Candidate"][];
+            /**
              * Near Misses
              * @description Within twice every budget; the nearest first
              */
             near_misses: components["schemas"]["Candidate"][];
+            /**
+             * Left Out
+             * @description The variants that have results but are in no list
+             */
+            left_out: components["schemas"]["LeftOut"][];
             /** Far Misses */
             far_misses: number;
             /**
@@ -2260,8 +2475,19 @@ export interface components {
              */
             failed: number;
             /**
+             * Missing
+             * @description The runs that have no result. The lists are complete without any
+             */
+            missing: string[];
+            /**
+             * Queued
+             * @description How many of those are in the queue
+             * @default 0
+             */
+            queued: number;
+            /**
              * Comparison
-             * @description The query of a comparison at this very length
+             * @description The query of a comparison of what fits
              */
             comparison: string;
         };
@@ -2315,6 +2541,56 @@ export interface components {
             budget: components["schemas"]["Budget"][];
             /** @description The content of the baseline's `file` */
             saved?: components["schemas"]["Saved"] | null;
+        };
+        /** GateResult */
+        GateResult: {
+            /** Gate */
+            gate: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "passed" | "failed" | "undecided";
+            /**
+             * Summary
+             * @description None if the server kept only the status
+             */
+            summary?: string | null;
+            /**
+             * Baseline
+             * @description In words; none if there was none
+             */
+            baseline?: string | null;
+            /** Baseline Job */
+            baseline_job?: number | null;
+            /**
+             * Baseline Hidden
+             * @description The caller may not see the baseline's figures
+             * @default false
+             */
+            baseline_hidden: boolean;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Costs
+             * @description For each metric that moved, its largest rise, or else its largest fall
+             * @default []
+             */
+            costs: components["schemas"]["Check"][];
+            /**
+             * Checks
+             * @description Failures first; not all, if there are many
+             * @default []
+             */
+            checks: components["schemas"]["Check"][];
+            /**
+             * Total Checks
+             * @default 0
+             */
+            total_checks: number;
         };
         /** Health */
         Health: {
@@ -2494,6 +2770,11 @@ export interface components {
             outcomes: {
                 [key: string]: number;
             };
+            /**
+             * Gate Passed
+             * @description By every gate that has passed or failed it; else none
+             */
+            gate_passed: boolean | null;
             /** Runs */
             runs: components["schemas"]["RunInfo"][];
             /** Waiting */
@@ -2562,6 +2843,11 @@ export interface components {
             outcomes: {
                 [key: string]: number;
             };
+            /**
+             * Gate Passed
+             * @description By every gate that has passed or failed it; else none
+             */
+            gate_passed: boolean | null;
             /**
              * Active
              * @description The runs being built or played
@@ -2739,6 +3025,20 @@ export interface components {
             outcomes: {
                 [key: string]: number;
             };
+            /**
+             * Gate Passed
+             * @description By every gate that has passed or failed it; else none
+             */
+            gate_passed: boolean | null;
+        };
+        /** KeySizeInfo */
+        KeySizeInfo: {
+            /**
+             * Key Bits
+             * @description None for an algorithm with no key
+             */
+            key_bits: number | null;
+            security: components["schemas"]["VariantSecurity"];
         };
         /** LabInfo */
         LabInfo: {
@@ -2766,6 +3066,20 @@ export interface components {
             /** Heartbeat Seconds */
             heartbeat_seconds: number;
         };
+        /** LeftOut */
+        LeftOut: {
+            /** Reason */
+            reason: ("short-key" | "broken" | "legacy" | "unstudied") | ("far-miss" | "failed");
+            /** Count */
+            count: number;
+            /** Text */
+            text: string;
+            /**
+             * Option
+             * @description The one that includes them
+             */
+            option: ("weak" | "broken") | null;
+        };
         /** LinkSignIn */
         LinkSignIn: {
             /** Token */
@@ -2779,6 +3093,11 @@ export interface components {
              * @description Send it as X-CSRF-Token. None for a caller with a token
              */
             csrf_token: string | null;
+            /**
+             * Needs Current Password
+             * @description Whether a new password can be set only with the old one
+             */
+            needs_current_password: boolean;
         };
         /** Measure */
         Measure: {
@@ -2882,6 +3201,43 @@ export interface components {
              * @description Those that this request submitted
              */
             jobs: number[];
+        };
+        /** MissingOfAlgorithm */
+        MissingOfAlgorithm: {
+            /**
+             * Runs
+             * @description That would fill the gaps, and are not yet queued
+             */
+            runs: number;
+            /**
+             * Queued
+             * @description That would, and are
+             */
+            queued: number;
+            /**
+             * Jobs
+             * @description Those that this request submitted
+             */
+            jobs: number[];
+            /**
+             * Tasks
+             * @description What has no result yet, whether it is queued or not
+             */
+            tasks: components["schemas"]["MissingTask"][];
+        };
+        /** MissingTask */
+        MissingTask: {
+            /** Implementation */
+            implementation: string;
+            /** Board */
+            board: string;
+            basis: components["schemas"]["Basis"];
+            /** Operation */
+            operation: string;
+            /** Workload */
+            workload: {
+                [key: string]: number | string;
+            };
         };
         /**
          * Mode
@@ -3029,6 +3385,11 @@ export interface components {
              * @description A part of the work was timed, and scaled up
              */
             scaled: boolean;
+            /**
+             * Partial
+             * @description It is the least so far: a variant that has not run may give less
+             */
+            partial: boolean;
             /** Run Id */
             run_id: number | null;
         };
@@ -3084,6 +3445,11 @@ export interface components {
              */
             replaces?: string | null;
             /**
+             * Idempotency Key
+             * @description The same request with the same key gives the same jobs, not new ones
+             */
+            idempotency_key?: string | null;
+            /**
              * Name
              * @description For messages, and the name of its job
              * @default study.toml
@@ -3113,6 +3479,20 @@ export interface components {
         Page_Cell_: {
             /** Items */
             items: components["schemas"]["Cell"][];
+            /**
+             * Total
+             * @description How many there are on all pages together
+             */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
+        /** Page[GateResult] */
+        Page_GateResult_: {
+            /** Items */
+            items: components["schemas"]["GateResult"][];
             /**
              * Total
              * @description How many there are on all pages together
@@ -3239,7 +3619,7 @@ export interface components {
         PasswordChange: {
             /**
              * Current Password
-             * @description Needed if the account has one
+             * @description If `needs_current_password` says so
              */
             current_password?: string | null;
             /** New Password */
@@ -3279,9 +3659,9 @@ export interface components {
             outcome: components["schemas"]["Outcome"];
             /**
              * Step
-             * @description From the figure before; noise is no step
+             * @description From the figure before; noise is no step. `unattributed` if hidden commits lie between
              */
-            step: ("regressed" | "improved" | "compiler-changed") | null;
+            step: ("regressed" | "improved" | "compiler-changed" | "unattributed") | null;
             /** Detail */
             detail: string;
         };
@@ -3389,6 +3769,11 @@ export interface components {
              * @default false
              */
             only_failed: boolean;
+            /**
+             * Idempotency Key
+             * @description The same request with the same key gives the same job, not a second one
+             */
+            idempotency_key?: string | null;
         };
         /**
          * Role
@@ -3415,6 +3800,21 @@ export interface components {
             catalogued: boolean;
             /** Marks */
             marks: ("scaled" | "unverified")[];
+            /**
+             * Security Bits
+             * @description Its strength; none if it is unknown
+             */
+            security_bits: number | null;
+            /**
+             * Authenticated
+             * @description False if it gives no integrity
+             */
+            authenticated: boolean | null;
+            /**
+             * Status Reason
+             * @default
+             */
+            status_reason: string;
             /** @description In a plot of lines, which the rows with one title and detail form */
             x: components["schemas"]["Tick"] | null;
             /**
@@ -3435,6 +3835,8 @@ export interface components {
             };
             /** Key Bits */
             key_bits: number | null;
+            /** @description With its weakest workload */
+            security: components["schemas"]["VariantSecurity"];
             /**
              * Source
              * @description A source's digest; none for the library
@@ -3528,6 +3930,8 @@ export interface components {
             };
             /** Key Bits */
             key_bits: number | null;
+            /** @description With its weakest workload */
+            security: components["schemas"]["VariantSecurity"];
             /**
              * Source
              * @description A source's digest; none for the library
@@ -3644,17 +4048,31 @@ export interface components {
             /** Runs */
             runs: components["schemas"]["Benchmark"][];
         };
-        /** Security */
+        /**
+         * Security
+         * @description Of the design. `security_of` gives that of each key size.
+         */
         Security: {
             /**
              * Status
              * @enum {string}
              */
             status: "sound" | "legacy" | "broken" | "unstudied";
+            /**
+             * Bits
+             * @description The most strength that any key size has
+             */
+            bits?: number | null;
             /** Note */
             note: string;
             /** Source */
             source: string;
+            /**
+             * Usage
+             * @description What a user must get right, beyond its kind's rules
+             * @default []
+             */
+            usage: string[];
         };
         /**
          * SelfTest
@@ -3887,6 +4305,11 @@ export interface components {
              * @enum {string}
              */
             standing: "holds" | "does-not-hold" | "no-data";
+            /**
+             * Missing
+             * @description The variants that it waits for, if it has no data
+             */
+            missing: string[];
             /** Checks */
             checks: components["schemas"]["StudyCheck"][];
         };
@@ -3912,6 +4335,11 @@ export interface components {
              * @description The two figures that gave it
              */
             working: string | null;
+            /**
+             * Missing
+             * @description Variants not run. If it has a standing, they cannot change that
+             */
+            missing: string[];
             /** Run Ids */
             run_ids: number[];
         };
@@ -3965,6 +4393,11 @@ export interface components {
              * @description Its algorithm, if not the one that it is named for
              */
             replaces?: string | null;
+            /**
+             * Idempotency Key
+             * @description The same request with the same key gives the same jobs, not new ones
+             */
+            idempotency_key?: string | null;
         };
         /** StudyReport */
         StudyReport: {
@@ -4222,6 +4655,29 @@ export interface components {
              */
             optimisation: string;
         };
+        /** VariantSecurity */
+        VariantSecurity: {
+            /**
+             * Bits
+             * @description Its strength; none if it is unknown, or for plain arithmetic
+             */
+            bits: number | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "sound" | "legacy" | "broken" | "unstudied";
+            /**
+             * Authenticated
+             * @description Whether it detects a changed message; none for hashes, public keys and arithmetic
+             */
+            authenticated: boolean | null;
+            /**
+             * Reason
+             * @description Why it has this status
+             */
+            reason: string;
+        };
         /** Verdict */
         Verdict: {
             /**
@@ -4342,7 +4798,7 @@ export interface components {
             board: string[];
             /**
              * Bytes
-             * @description If none, each algorithm's length that is nearest to 128
+             * @description If none, each variant's length that is nearest to 128
              * @default []
              */
             bytes: number[];
@@ -4351,6 +4807,12 @@ export interface components {
              * @default []
              */
             basis: components["schemas"]["Basis"][];
+            /**
+             * Fits
+             * @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400`
+             * @default []
+             */
+            fits: string[];
         };
         /**
          * Wait
@@ -5001,6 +5463,90 @@ export interface operations {
             };
         };
     };
+    list_missing_of_algorithm: {
+        parameters: {
+            query?: {
+                key_bits?: number | null;
+            };
+            header?: never;
+            path: {
+                algorithm: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MissingOfAlgorithm"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    queue_missing_of_algorithm: {
+        parameters: {
+            query?: {
+                key_bits?: number | null;
+            };
+            header?: never;
+            path: {
+                algorithm: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Missing"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     preview_job: {
         parameters: {
             query?: never;
@@ -5284,6 +5830,15 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Its key was known already */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobInfo"];
+                };
+            };
             /** @description Successful Response */
             201: {
                 headers: {
@@ -5869,6 +6424,49 @@ export interface operations {
             };
         };
     };
+    list_verdicts: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_GateResult_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_projects: {
         parameters: {
             query?: {
@@ -6035,9 +6633,11 @@ export interface operations {
                 option?: string[];
                 key_bits?: number[];
                 board?: string[];
-                /** @description If none, each algorithm's length that is nearest to 128 */
+                /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
+                fits?: string[];
             };
             header?: never;
             path?: never;
@@ -6102,9 +6702,11 @@ export interface operations {
                 option?: string[];
                 key_bits?: number[];
                 board?: string[];
-                /** @description If none, each algorithm's length that is nearest to 128 */
+                /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
+                fits?: string[];
             };
             header?: never;
             path?: never;
@@ -6169,9 +6771,11 @@ export interface operations {
                 option?: string[];
                 key_bits?: number[];
                 board?: string[];
-                /** @description If none, each algorithm's length that is nearest to 128 */
+                /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
+                fits?: string[];
             };
             header?: never;
             path: {
@@ -6243,9 +6847,11 @@ export interface operations {
                 option?: string[];
                 key_bits?: number[];
                 board?: string[];
-                /** @description If none, each algorithm's length that is nearest to 128 */
+                /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
+                fits?: string[];
             };
             header?: never;
             path?: never;
@@ -6310,9 +6916,11 @@ export interface operations {
                 option?: string[];
                 key_bits?: number[];
                 board?: string[];
-                /** @description If none, each algorithm's length that is nearest to 128 */
+                /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
+                fits?: string[];
             };
             header?: never;
             path?: never;
@@ -6377,9 +6985,11 @@ export interface operations {
                 option?: string[];
                 key_bits?: number[];
                 board?: string[];
-                /** @description If none, each algorithm's length that is nearest to 128 */
+                /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
+                fits?: string[];
             };
             header?: never;
             path?: never;
@@ -6506,7 +7116,8 @@ export interface operations {
         parameters: {
             query: {
                 board: string;
-                purpose?: "encrypt" | "aead" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
+                /** @description `encrypt` adds ciphers that give no integrity */
+                purpose?: "aead" | "encrypt" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
                 /** @description The packet's size */
                 bytes?: number;
                 /** @description In bytes; the board's, if not given */
@@ -6515,10 +7126,12 @@ export interface operations {
                 flash?: number | null;
                 /** @description For one packet, with its setups */
                 ms?: number | null;
-                /** @description The least */
+                /** @description The shortest key that will do */
                 key_bits?: number | null;
                 rank?: "time" | "ram" | "flash";
-                /** @description Include broken algorithms */
+                /** @description Include legacy and unstudied variants */
+                weak?: boolean;
+                /** @description Include those, and broken ones too */
                 broken?: boolean;
                 basis?: ("measured" | "simulated" | "modelled") | null;
             };
@@ -6535,6 +7148,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Fitting"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    queue_missing_fits: {
+        parameters: {
+            query: {
+                board: string;
+                /** @description `encrypt` adds ciphers that give no integrity */
+                purpose?: "aead" | "encrypt" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
+                /** @description The packet's size */
+                bytes?: number;
+                /** @description In bytes; the board's, if not given */
+                ram?: number | null;
+                /** @description In bytes; the board's, if not given */
+                flash?: number | null;
+                /** @description For one packet, with its setups */
+                ms?: number | null;
+                /** @description The shortest key that will do */
+                key_bits?: number | null;
+                rank?: "time" | "ram" | "flash";
+                /** @description Include legacy and unstudied variants */
+                weak?: boolean;
+                /** @description Include those, and broken ones too */
+                broken?: boolean;
+                basis?: ("measured" | "simulated" | "modelled") | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FitsOrder"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FitsJobs"];
                 };
             };
             /** @description The request was refused */

@@ -1,12 +1,39 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Path
 
 from cipherbed.catalog.listing import CatalogInfo, describe_catalog
-from cipherbed.server.accounts.auth import Reader
+from cipherbed.compare.view import Size
+from cipherbed.server.accounts.auth import Member, Reader
+from cipherbed.server.catalog.schemas import MissingOfAlgorithm
+from cipherbed.server.results import filling
+from cipherbed.server.results.schemas import Missing
+from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["catalog"])
+
+Slug = Annotated[str, Path(max_length=100)]
 
 
 @router.get("/catalog")
 def get_catalog(caller: Reader, everything: bool = False) -> CatalogInfo:
     """With `everything`, also the derived pairs that `all` leaves out."""
     return describe_catalog(everything)
+
+
+@router.get("/catalog/{algorithm}/missing")
+def list_missing_of_algorithm(
+    algorithm: Slug, caller: Reader, server: Server, key_bits: Size | None = None
+) -> MissingOfAlgorithm:
+    """The runs that its best results with this key size still wait for."""
+    with server.snapshot() as db:
+        return filling.list_missing_of_algorithm(db, caller, algorithm, key_bits)
+
+
+@router.post("/catalog/{algorithm}/missing")
+def queue_missing_of_algorithm(
+    algorithm: Slug, caller: Member, server: Server, key_bits: Size | None = None
+) -> Missing:
+    """Submit those runs. What is queued already is not queued again."""
+    with server.transaction(ring=True) as db:
+        return filling.queue_missing_of_algorithm(db, caller, algorithm, key_bits)

@@ -1,12 +1,15 @@
 """Find a view's cells, settling what it leaves open by what is stored."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from sqlalchemy import and_, false, or_
+from sqlalchemy import Text, and_, column, false, func, or_, true
 from sqlalchemy.orm import Session
 
+from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.operations import operations_of
+from cipherbed.compare import units
 from cipherbed.compare.arrange import Arranged, arrange
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison
@@ -14,8 +17,9 @@ from cipherbed.compare.describe import describe
 from cipherbed.compare.fits import fit
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.compare.fits_filter import filter_notes, only_fitting
-from cipherbed.compare.grid import grouped
-from cipherbed.compare.labels import board_order
+from cipherbed.compare.grid import grouped, place_of
+from cipherbed.compare.labels import board_name, board_order
+from cipherbed.compare.lengths import lengths_to_show
 from cipherbed.compare.missing import named_algorithms
 from cipherbed.compare.view import (
     MAIN_OPERATIONS,
@@ -25,7 +29,6 @@ from cipherbed.compare.view import (
     WHOLE_MESSAGE,
     View,
     operation_of,
-    usual_length,
 )
 from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Caller
@@ -43,10 +46,10 @@ def _doing(operation: str) -> Condition:
     return or_(*(and_(Latest.kind == kind, Latest.operation == own) for kind, own in WHOLE_MESSAGE.items()))
 
 
-def _at_lengths(lengths: dict[str, int]) -> Condition:
+def _at_lengths(lengths: dict[str, set[int]]) -> Condition:
     alike = [
-        and_(Latest.message_bytes == length, Latest.algorithm.in_(algorithms))
-        for length, algorithms in grouped(lengths, lengths.get).items()
+        and_(Latest.message_bytes.in_(own), Latest.algorithm.in_(algorithms))
+        for own, algorithms in grouped(lengths, lambda name: tuple(sorted(lengths[name]))).items()
     ]
     return or_(Latest.message_bytes.is_(None), *alike)
 
@@ -82,7 +85,7 @@ class Comparer:
         wanted, several = _doing(operation), False
         if not view.bytes and view.view != "length":
             usual, several = self._usual_lengths([*where, wanted], cells)
-            cells = [cell for cell in cells if cell.length in (None, usual.get(cell.algorithm))]
+            cells = [cell for cell in cells if cell.length in (None, *usual.get(cell.algorithm, ()))]
             wanted = and_(wanted, _at_lengths(usual))
         if setups:
             wanted = or_(wanted, Latest.operation.in_(setups))
@@ -97,9 +100,9 @@ class Comparer:
         arranged = arrange(view, cells)
         arranged.sheet.notes.extend(notes)
         if several:
-            arranged.sheet.notes.append(
-                "Each algorithm is shown at one length, though some have results for more."
-            )
+            arranged.sheet.notes.append("Some algorithms have results at more lengths than are shown.")
+        if view.bytes:
+            arranged.sheet.notes += self._boards_at_other_lengths(view, cells)
         return arranged, list(
             boards | {cell.board for cell in cells if cell.cycles or view.view != "slowdown"}
         )
@@ -145,15 +148,51 @@ class Comparer:
             (name for name in (*MAIN_OPERATIONS, *sorted(offered)) if name in offered), MAIN_OPERATIONS[0]
         )
 
-    def _usual_lengths(self, where: list[Condition], papers: list[Cell]) -> tuple[dict[str, int], bool]:
-        """One for each algorithm, a paper's if there is one; and whether any is left out."""
+    def _usual_lengths(self, where: list[Condition], papers: list[Cell]) -> tuple[dict[str, set[int]], bool]:
+        """For each algorithm; and whether any is left out."""
         query = visible(self.caller, Latest.algorithm, Latest.message_bytes)
         rows = self.db.execute(query.where(*where, Latest.message_bytes.is_not(None)).distinct())
-        stored = {(algorithm, length) for algorithm, length in rows}
-        published = {(cell.algorithm, cell.length) for cell in papers if cell.length is not None}
-        usual = {
-            algorithm: usual_length(length for _, length in own)
-            for pairs in (stored, published)
-            for algorithm, own in grouped(pairs, lambda pair: pair[0]).items()
-        }
-        return usual, len(stored | published) > len(usual)
+        stored = grouped(rows, lambda row: row.algorithm)
+        several = [algorithm for algorithm, own in stored.items() if len(own) > 1]
+        measured = self._lengths_by_variant([*where, Latest.algorithm.in_(several)]) if several else {}
+        published = grouped((cell for cell in papers if cell.length is not None), lambda cell: cell.algorithm)
+        usual, left_out = {}, False
+        for algorithm in {*stored, *published}:
+            ours = {row.message_bytes for row in stored.get(algorithm, [])}
+            columns = grouped(published.get(algorithm, []), lambda cell: (place_of(cell), cell.variant.label))
+            theirs = [{cell.length or 0 for cell in cells} for cells in columns.values()]
+            groups = [*(measured.get(algorithm) or filter(None, [ours])), *theirs]
+            usual[algorithm] = lengths_to_show(groups, set().union(*theirs))
+            left_out |= ours.union(*theirs) != usual[algorithm]
+        return usual, left_out
+
+    def _lengths_by_variant(self, where: list[Condition]) -> dict[str, list[set[int]]]:
+        """For each algorithm, the lengths at which each of its variants has results on each board."""
+        parts = (
+            func.json_to_record(Latest.cell)
+            .table_valued(column("variant", Text), column("cpu", Text), column("clock_hz", Text))
+            .render_derived(with_types=True)
+        )
+        rows = self.db.execute(
+            visible(self.caller, Latest.algorithm, func.array_agg(Latest.message_bytes))
+            .join(parts, true())
+            .where(*where, Latest.message_bytes.is_not(None), Latest.outcome.not_in(NO_VERDICT))
+            .group_by(Latest.algorithm, Latest.upload_id, Latest.board, Latest.basis, *parts.c)
+        )
+        return {name: [set(row[1]) for row in own] for name, own in grouped(rows, lambda row: row[0]).items()}
+
+    def _boards_at_other_lengths(self, view: View, cells: list[Cell]) -> Iterator[str]:
+        """Notes on the boards that the `bytes` filter leaves with no result."""
+        unfiltered = matching(view.model_copy(update={"bytes": []}))
+        query = visible(self.caller, Latest.board, Latest.basis, Latest.message_bytes).where(
+            *unfiltered, _doing(view.operation or ""), Latest.message_bytes.is_not(None)
+        )
+        shown = {(cell.board, cell.basis) for cell in cells}
+        places = grouped(self.db.execute(query.distinct()), lambda row: (row.board, row.basis))
+        for board, basis in sorted(
+            places.keys() - shown, key=lambda place: (board_order(place[0]), place[1])
+        ):
+            lengths = sorted(row.message_bytes for row in places[board, basis])
+            if set(view.bytes).isdisjoint(lengths):
+                listed = units.some([units.size(length) for length in lengths], 6)
+                yield f"{board_name(board)} ({basis}) has results only at other lengths: {listed}."

@@ -9,7 +9,8 @@ import { SecurityTag } from "./SecurityTag";
 type Label = Pick<
   Schemas["Row"],
   "algorithm" | "title" | "detail" | "status" | "colour" | "catalogued" | "marks"
->;
+> &
+  Partial<Pick<Schemas["Row"], "authenticated" | "status_reason">>;
 
 /** A variant, with its colour and all that a reader must be told about it. */
 export function AlgorithmLabel({ label, swatch }: { label: Label; swatch?: ReactNode }) {
@@ -21,7 +22,8 @@ export function AlgorithmLabel({ label, swatch }: { label: Label; swatch?: React
       ) : (
         label.title
       )}{" "}
-      <small className="quiet">{label.detail}</small> <SecurityTag status={label.status} />{" "}
+      <small className="quiet">{label.detail}</small>{" "}
+      <SecurityTag status={label.status} reason={label.status_reason} authenticated={label.authenticated} />{" "}
       {label.marks.map((mark) => (
         <MarkTag key={mark} mark={mark} />
       ))}

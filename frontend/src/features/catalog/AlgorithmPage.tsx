@@ -1,50 +1,40 @@
-import { Button, Group, SimpleGrid, Text } from "@mantine/core";
+import { Button, Group, List, SimpleGrid, Text } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import { Fragment } from "react";
 
 import type { Algorithm, Catalog } from "@/api/types";
-import { QueueMissing } from "@/features/compare/actions";
-import { queryOf } from "@/features/compare/view";
 import { useLiveResults } from "@/features/jobs/queries";
 import { bytes, NO_FIGURE, sentence } from "@/lib/format";
 import { DataTable } from "@/ui/DataTable";
 import { AlgorithmLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
-import { Tag } from "@/ui/tags";
 import { Facts } from "@/ui/text";
 import { usePathPart } from "@/ui/useUrlState";
 
 import { AlgorithmResults } from "./AlgorithmResults";
 import { KINDS } from "./kinds";
 import { useBoardName, useCatalog } from "./queries";
-import { SecurityTag } from "./SecurityTag";
+import { SecurityTag, StatusTag } from "./SecurityTag";
 
 export function AlgorithmPage() {
   const slug = usePathPart("slug");
   const query = useCatalog();
   useLiveResults();
   const algorithm = query.data?.algorithms.find((one) => one.slug === slug);
-  const everywhere = queryOf({
-    algorithm: slug,
-    board: query.data?.boards.map((board) => board.slug).join(),
-  });
   return (
     <Page
       title={algorithm?.name ?? "Algorithm"}
       about={algorithm?.summary}
       actions={
         algorithm && (
-          <>
-            <QueueMissing query={everywhere} />
-            <Button
-              variant="default"
-              size="xs"
-              renderRoot={(props: object) => <Link to="/" search={{ kind: algorithm.kind }} {...props} />}
-            >
-              Compare with its kind
-            </Button>
-          </>
+          <Button
+            variant="default"
+            size="xs"
+            renderRoot={(props: object) => <Link to="/" search={{ kind: algorithm.kind }} {...props} />}
+          >
+            Compare with its kind
+          </Button>
         )
       }
     >
@@ -56,6 +46,7 @@ export function AlgorithmPage() {
                 <About algorithm={algorithm} catalog={catalog} />
                 <Status algorithm={algorithm} />
               </SimpleGrid>
+              <Usage algorithm={algorithm} />
               <Implementations algorithm={algorithm} />
               <AlgorithmResults algorithm={algorithm} catalog={catalog} />
             </>
@@ -101,22 +92,43 @@ function About({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog 
 }
 
 function Status({ algorithm }: { algorithm: Algorithm }) {
-  const { security, evidence, patents } = algorithm;
+  const { security, evidence, patents, key_sizes } = algorithm;
+  const sizes = key_sizes.map(({ key_bits, security: { status, reason, bits } }) => (
+    <div key={key_bits}>
+      {key_bits && `${key_bits}-bit: `}
+      <StatusTag status={status} reason={reason} /> {bits && `${bits} bits of strength`}
+    </div>
+  ));
   return (
     <Section
       title="Status"
-      actions={
-        security.status === "sound" ? <Tag tone="good">sound</Tag> : <SecurityTag status={security.status} />
-      }
+      actions={<SecurityTag status="sound" authenticated={key_sizes[0]?.security.authenticated} />}
     >
       <Facts
         facts={{
+          // Plain arithmetic has no security, so its sizes have no status to show.
+          Status: algorithm.kind !== "bignum" && sizes,
           Security: security.note,
           Source: security.source,
           Patents: patents,
           "Test vectors": `${sentence(evidence.strength)}. ${evidence.note}`,
         }}
       />
+    </Section>
+  );
+}
+
+function Usage({ algorithm }: { algorithm: Algorithm }) {
+  if (algorithm.usage.length === 0) return null;
+  return (
+    <Section title="What you must get right">
+      <List size="sm" spacing={4} pr="md">
+        {algorithm.usage.map((advice) => (
+          <List.Item key={advice}>
+            {advice.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}
+          </List.Item>
+        ))}
+      </List>
     </Section>
   );
 }

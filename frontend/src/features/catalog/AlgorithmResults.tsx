@@ -1,10 +1,12 @@
-import { NativeSelect, Text } from "@mantine/core";
+import { Group, NativeSelect, Text } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 
 import type { Algorithm, Catalog, Cell } from "@/api/types";
+import { useRole } from "@/features/auth/queries";
+import { QueueButton } from "@/features/compare/actions";
 import * as format from "@/lib/format";
-import { groupBy, naturally, unique } from "@/lib/lists";
+import { groupBy, naturally } from "@/lib/lists";
 import { type Column, DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
 import { Section } from "@/ui/Page";
@@ -12,9 +14,11 @@ import { Empty, Loaded } from "@/ui/states";
 import { BasisTag, MarkTag, OutcomeTag, Tag } from "@/ui/tags";
 import { useUrlState } from "@/ui/useUrlState";
 
+import { type KeySize, openingSize, sizesOf } from "./keySizes";
 import { operationsOf } from "./kinds";
-import { useCellsOf } from "./queries";
-import { buildOf, byTask, least, placeOf } from "./summary";
+import { useCellsOf, useMissingOf, useQueueMissingOf } from "./queries";
+import { SecurityTag, StatusTag } from "./SecurityTag";
+import { buildOf, byTask, least, type MissingTask, notRun, placeOf } from "./summary";
 
 interface Props {
   algorithm: Algorithm;
@@ -22,51 +26,105 @@ interface Props {
 }
 
 export function AlgorithmResults({ algorithm, catalog }: Props) {
-  const [search, change] = useUrlState();
+  const [search] = useUrlState();
   return (
     <Loaded query={useCellsOf(algorithm.slug)}>
       {(stored) => {
         // Uploads are somebody's own work, and have their place in a comparison.
         const all = stored.filter((cell) => cell.source === null);
-        if (all.length === 0) return <Empty title="No results yet" />;
-        const sizes = unique(all.flatMap((cell) => cell.key_bits?.toString() ?? [])).sort(naturally);
+        const sizes = sizesOf(algorithm, all);
         const size =
-          sizes.find((bits) => bits === search.key_bits) ?? sizes.find((bits) => bits === "128") ?? sizes[0];
-        const cells = all.filter((cell) => cell.key_bits?.toString() === size);
+          sizes.find(({ key_bits }) => String(key_bits) === search.key_bits) ?? openingSize(algorithm, all);
         return (
           <>
-            <Section
-              title="Best results"
-              about="On each board, of all implementations and options."
-              actions={
-                size && (
-                  <NativeSelect
-                    size="xs"
-                    aria-label="Key bits"
-                    value={size}
-                    data={sizes.map((value) => ({ value, label: `${value}-bit` }))}
-                    onChange={(event) => change({ key_bits: event.target.value })}
-                  />
-                )
-              }
-            >
-              <Best algorithm={algorithm} catalog={catalog} cells={cells} />
-            </Section>
-            <Section
-              title="Timing variation"
-              about="Whether exact counts differed between random keys and inputs. Equal counts over some inputs prove nothing of the others."
-              actions={
-                <Link to="/" search={{ view: "histogram", algorithm: algorithm.slug }}>
-                  See the samples
-                </Link>
-              }
-            >
-              <Variation catalog={catalog} cells={all} />
-            </Section>
+            {size && (
+              <BestSection algorithm={algorithm} catalog={catalog} all={all} size={size} sizes={sizes} />
+            )}
+            {all.length > 0 && (
+              <Section
+                title="Timing variation"
+                about="Whether exact counts differed between random keys and inputs. Equal counts over some inputs prove nothing of the others."
+                actions={
+                  <Link to="/" search={{ view: "histogram", algorithm: algorithm.slug }}>
+                    See the samples
+                  </Link>
+                }
+              >
+                <Variation catalog={catalog} cells={all} />
+              </Section>
+            )}
           </>
         );
       }}
     </Loaded>
+  );
+}
+
+function BestSection({
+  all,
+  size,
+  sizes,
+  ...props
+}: Props & { all: Cell[]; size: KeySize; sizes: KeySize[] }) {
+  const [, change] = useUrlState();
+  const missing = useMissingOf(props.algorithm.slug, size.key_bits);
+  const queue = useQueueMissingOf(props.algorithm.slug, size.key_bits);
+  const member = useRole("member");
+  const cells = all.filter((cell) => cell.key_bits === size.key_bits);
+  const label = ({ key_bits, security: { status } }: KeySize) =>
+    [
+      `${key_bits}-bit`,
+      status !== "sound" && status,
+      !all.some((cell) => cell.key_bits === key_bits) && "no results",
+    ]
+      .filter(Boolean)
+      .join(", ");
+  return (
+    <Section
+      title="Best results"
+      about="On each board, of all implementations. Options other than the defaults count only where they were run."
+      actions={
+        <Group gap="xs">
+          <SecurityTag status={size.security.status} reason={size.security.reason} />
+          {size.key_bits && (
+            <NativeSelect
+              size="xs"
+              aria-label="Key bits"
+              value={size.key_bits}
+              data={sizes.map((one) => ({ value: String(one.key_bits), label: label(one) }))}
+              onChange={(event) => change({ key_bits: event.target.value })}
+            />
+          )}
+          {member && <QueueButton runs={missing.data?.runs} queue={queue} />}
+        </Group>
+      }
+    >
+      <Loaded query={missing}>
+        {({ tasks, queued }) => (
+          <>
+            {cells.length > 0 ? (
+              <Best {...props} cells={cells} missing={tasks} status={size.security.status} />
+            ) : (
+              <Empty title={all.length > 0 ? "No results with this key size yet" : "No results yet"} />
+            )}
+            <NotRun catalog={props.catalog} missing={tasks} queued={queued} />
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function NotRun({ catalog, missing, queued }: { catalog: Catalog; missing: MissingTask[]; queued: number }) {
+  if (missing.length === 0) return null;
+  const lacking = [...groupBy(missing, (task) => task.implementation)].map(([implementation, own]) => {
+    const boards = catalog.boards.filter(({ slug }) => own.some(({ board }) => board === slug));
+    return `${implementation} on ${boards.map(({ name }) => name).join(", ")}`;
+  });
+  return (
+    <Text size="sm">
+      Runs are missing: {lacking.join("; ")}. {queued > 0 && `Queued: ${format.plural(queued, "run")}.`}
+    </Text>
   );
 }
 
@@ -100,7 +158,14 @@ interface BestRow {
   timed?: boolean;
 }
 
-function Best({ algorithm, catalog, cells }: Props & { cells: Cell[] }) {
+interface BestProps extends Props {
+  cells: Cell[];
+  missing: MissingTask[];
+  /** Of the key size. A workload can make a row's worse. */
+  status: Cell["security"]["status"];
+}
+
+function Best({ algorithm, catalog, cells, missing, status }: BestProps) {
   const tasks = byTask(cells, operationsOf([algorithm])).map((own): BestRow => {
     const { scaled, ...workload } = own[0].workload;
     return {
@@ -108,7 +173,8 @@ function Best({ algorithm, catalog, cells }: Props & { cells: Cell[] }) {
         <>
           {format.sentence(format.words(own[0].operation))}{" "}
           <small className="quiet">{format.workload(workload)}</small>{" "}
-          {scaled ? <MarkTag mark="scaled" /> : null}
+          {scaled ? <MarkTag mark="scaled" /> : null}{" "}
+          {own[0].security.status !== status && <StatusTag {...own[0].security} />}
         </>
       ),
       cells: own,
@@ -131,6 +197,7 @@ function Best({ algorithm, catalog, cells }: Props & { cells: Cell[] }) {
     const best = least(own, figure);
     if (!best?.run_id) return format.NO_FIGURE;
     const passed = best.outcome === "passed";
+    const rivals = notRun(missing, best, timed);
     const cycles = passed && timed && best.cycles !== null && `${format.count(best.cycles)} cycles`;
     return (
       <>
@@ -138,6 +205,11 @@ function Best({ algorithm, catalog, cells }: Props & { cells: Cell[] }) {
           {passed ? format.optional(figure(best), text) : <OutcomeTag outcome={best.outcome} />}
         </RunLink>{" "}
         <small className="quiet">{[cycles, buildOf(best, own)].filter(Boolean).join(", ")}</small>
+        {rivals.length > 0 && (
+          <small style={{ display: "block", color: "var(--warn)" }}>
+            so far; not run: {rivals.join(", ")}
+          </small>
+        )}
       </>
     );
   });

@@ -9,17 +9,28 @@ import { AlgorithmLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 
+import { sizesByStatus } from "./keySizes";
 import { KINDS, kindsOf } from "./kinds";
 import { useCatalog } from "./queries";
-import { SecurityTag } from "./SecurityTag";
+import { SecurityTag, StatusTag } from "./SecurityTag";
 
 function matches(algorithm: Algorithm, typed: string): boolean {
   const wanted = typed.trim().toLowerCase();
   if (!wanted) return algorithm.featured;
-  const { name, slug, standard, designers, security } = algorithm;
-  return [name, slug, standard, security.status, ...designers].some((text) =>
-    text?.toLowerCase().includes(wanted),
+  const { name, slug, standard, designers, key_sizes } = algorithm;
+  return [name, slug, standard, ...key_sizes.map(({ security }) => security.status), ...designers].some(
+    (text) => text?.toLowerCase().includes(wanted),
   );
+}
+
+function KeySizes({ algorithm }: { algorithm: Algorithm }) {
+  const groups = sizesByStatus(algorithm);
+  if (groups.length === 1) return algorithm.key_bits.join(", ") || NO_FIGURE;
+  return groups.map((sizes) => (
+    <div key={sizes[0].key_bits}>
+      {sizes.map(({ key_bits }) => key_bits).join(", ")} <StatusTag {...sizes[0].security} />
+    </div>
+  ));
 }
 
 export function AlgorithmsPage() {
@@ -66,12 +77,17 @@ export function AlgorithmsPage() {
                     cell: (one) => (
                       <>
                         <AlgorithmLink slug={one.slug}>{one.name}</AlgorithmLink>{" "}
-                        <SecurityTag {...one.security} />
+                        {sizesByStatus(one).length === 1 && (
+                          <SecurityTag
+                            status={one.security.status}
+                            reason={one.key_sizes.at(-1)?.security.reason}
+                          />
+                        )}
                       </>
                     ),
                   },
                   { title: "Year", width: "5%", cell: (one) => one.year },
-                  { title: "Key bits", width: "13%", cell: (one) => one.key_bits.join(", ") || NO_FIGURE },
+                  { title: "Key bits", width: "13%", cell: (one) => <KeySizes algorithm={one} /> },
                   {
                     title: "Implementations",
                     width: "18%",

@@ -1,12 +1,28 @@
-import type { Algorithm } from "@/api/types";
+import type { Schemas } from "@/api/types";
 import { Tag } from "@/ui/tags";
 
-/** Marks an algorithm that is not known to be sound. */
-export function SecurityTag({ status, note }: { status: Algorithm["security"]["status"]; note?: string }) {
-  if (status === "sound") return null;
+type Security = Schemas["VariantSecurity"];
+
+const TONES = { sound: "good", legacy: "warn", unstudied: "warn", broken: "bad" } as const;
+
+export function StatusTag({ status, reason }: Pick<Security, "status"> & { reason?: string }) {
   return (
-    <Tag tone={status === "broken" ? "bad" : "warn"} title={note}>
+    <Tag tone={TONES[status]} title={reason}>
       {status}
     </Tag>
+  );
+}
+
+/** Marks a variant that is not known to be sound, or that gives no integrity. */
+export function SecurityTag({ status, reason, authenticated }: Pick<Security, "status"> & Partial<Security>) {
+  return (
+    <>
+      {status !== "sound" && <StatusTag status={status} reason={reason} />}{" "}
+      {authenticated === false && (
+        <Tag tone="quiet" title="It hides a message, but does not notice when an attacker changes it.">
+          no integrity
+        </Tag>
+      )}
+    </>
   );
 }

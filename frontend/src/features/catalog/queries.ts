@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/api/client";
 import type { BoardType, Cell } from "@/api/types";
@@ -45,5 +45,31 @@ export function useCellsOf(slug: string) {
         if (items.length === 0 || cells.length >= total) return cells;
       }
     },
+  });
+}
+
+const paramsOf = (algorithm: string, keyBits: number | null) => ({
+  path: { algorithm },
+  query: { key_bits: keyBits ?? undefined },
+});
+
+export function useMissingOf(slug: string, keyBits: number | null) {
+  return useQuery({
+    queryKey: ["results", "missing of", slug, keyBits],
+    queryFn: ({ signal }) =>
+      unwrap(api.GET("/api/v1/catalog/{algorithm}/missing", { params: paramsOf(slug, keyBits), signal })),
+  });
+}
+
+export function useQueueMissingOf(slug: string, keyBits: number | null) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: () =>
+      unwrap(api.POST("/api/v1/catalog/{algorithm}/missing", { params: paramsOf(slug, keyBits) })),
+    onSuccess: () =>
+      Promise.all([
+        client.invalidateQueries({ queryKey: ["results", "missing of", slug] }),
+        client.invalidateQueries({ queryKey: ["jobs"] }),
+      ]),
   });
 }

@@ -1,7 +1,7 @@
 // One algorithm's cells, boiled down for its page.
-import type { Cell } from "@/api/types";
+import type { Cell, Schemas } from "@/api/types";
 import { settings, task } from "@/lib/format";
-import { groupBy } from "@/lib/lists";
+import { groupBy, unique } from "@/lib/lists";
 
 export const placeOf = (cell: Cell) => [cell.board, cell.basis, cell.cpu, cell.clock_hz].join(" ");
 
@@ -29,4 +29,21 @@ export function buildOf(cell: Cell, all: Cell[]): string {
     rivals.some((other) => other.options[name] !== value),
   );
   return [cell.implementation, ...settings(Object.fromEntries(telling))].join(", ");
+}
+
+export type MissingTask = Schemas["MissingTask"];
+
+/** The implementations that could beat `best` on its board: at its own task, or else in memory. */
+export function notRun(missing: MissingTask[], best: Cell, sameTask = false): string[] {
+  const names = new Set([
+    ...Object.keys(best.workload),
+    ...missing.flatMap((one) => Object.keys(one.workload)),
+  ]);
+  const alike = ({ operation, workload }: MissingTask) =>
+    operation === best.operation && [...names].every((name) => workload[name] === best.workload[name]);
+  return unique(
+    missing
+      .filter((one) => one.board === best.board && one.basis === best.basis && (!sameTask || alike(one)))
+      .map((one) => one.implementation),
+  );
 }

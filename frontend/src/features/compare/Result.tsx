@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
+import { Anchor, Button, Group, List, Stack, Text } from "@mantine/core";
 import type { ComponentType, ReactNode } from "react";
 
 import { count } from "@/lib/format";
@@ -49,6 +49,7 @@ export function Result({
           ))}
         </div>
       )}
+      <MissingRuns {...props} />
       <Legend items={parts} />
       {comparison.rows.length > 0 ? <Drawing {...props} /> : empty}
       <More {...props} />
@@ -82,6 +83,20 @@ function Warnings({ comparison: { warnings }, onChange }: DisplayProps) {
         </li>
       ))}
     </ul>
+  );
+}
+
+function MissingRuns({ comparison: { missing } }: DisplayProps) {
+  if (missing.length === 0) return null;
+  return (
+    <details>
+      <summary>List the missing runs</summary>
+      <List size="xs">
+        {missing.map((name, at) => (
+          <List.Item key={at}>{name}</List.Item>
+        ))}
+      </List>
+    </details>
   );
 }
 

@@ -90,12 +90,19 @@ export function FreezeButton({ query, disabled }: { query: string; disabled: boo
 
 /** For members, while the comparison that `query` names has gaps that runs could fill. */
 export function QueueMissing({ query }: { query: string }) {
-  return useRole("member") && <QueueButton query={query} />;
+  return useRole("member") && <QueueOfComparison query={query} />;
 }
 
-function QueueButton({ query }: { query: string }) {
-  const runs = useMissing(query).data?.runs;
-  const queue = useQueueMissing(query);
+function QueueOfComparison({ query }: { query: string }) {
+  return <QueueButton runs={useMissing(query).data?.runs} queue={useQueueMissing(query)} />;
+}
+
+interface QueueProps {
+  runs: number | undefined;
+  queue: { isPending: boolean; error: Error | null; mutate: () => void; reset: () => void };
+}
+
+export function QueueButton({ runs, queue }: QueueProps) {
   return (
     <>
       {runs ? (

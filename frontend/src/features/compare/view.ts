@@ -88,6 +88,7 @@ export function linesOf({ measures }: Comparison, row: Row, column: Column, entr
     entry.reason ?? entry.gap,
     ...entry.facts,
     ...[row.status, ...entry.marks].map((mark) => mark !== "sound" && `Marked ${mark}`),
+    row.authenticated === false && "No integrity",
   ].filter((line) => typeof line === "string");
 }
 

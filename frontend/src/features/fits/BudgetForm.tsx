@@ -14,13 +14,14 @@ type Budget = Schemas["Constraints"];
 /** Every field of the URL. */
 export const DEFAULTS = {
   board: "uno",
-  purpose: "encrypt",
+  purpose: "aead",
   bytes: "",
   ram: "",
   flash: "",
   ms: "",
   key_bits: "",
   rank: "time",
+  weak: "",
   broken: "",
   basis: "",
 } satisfies Record<keyof Budget, string>;
@@ -32,8 +33,8 @@ export const RANKS: Record<Budget["rank"], string> = {
 };
 
 const PURPOSES: Record<Budget["purpose"], string> = {
-  encrypt: "Encrypt",
   aead: "Encrypt and authenticate",
+  encrypt: "Encrypt, even without integrity",
   hash: "Hash",
   mac: "Authenticate",
   sign: "Sign",
@@ -74,20 +75,27 @@ export function BudgetForm({ asked, onChange }: Props) {
   return (
     <div className={classes.form} role="group" aria-label="Budgets">
       {select("board", "Board", Object.fromEntries(boards.map(({ slug, name }) => [slug, name])))}
-      {select("purpose", "To", PURPOSES)}
+      <div className={classes.wide}>{select("purpose", "To", PURPOSES)}</div>
       {amount("bytes", "Packet, bytes", 128)}
       {amount("ram", "RAM, bytes", board?.ram_bytes)}
       {amount("flash", "Flash, bytes", board?.flash_bytes)}
       {amount("ms", "Time, ms", null)}
       {amount("key_bits", "Key bits, at least", null)}
       {select("rank", "Rank by", RANKS)}
-      <Checkbox
-        size="xs"
-        mb={7}
-        label="Include broken"
-        checked={asked.broken === "true"}
-        onChange={(event) => onChange({ broken: event.target.checked ? "true" : "" })}
-      />
+      <div className={`${classes.wide} ${classes.checks}`}>
+        <Checkbox
+          size="xs"
+          label="Include legacy and unstudied"
+          checked={asked.weak === "true" || asked.broken === "true"}
+          onChange={({ target }) => onChange({ weak: target.checked ? "true" : "", broken: "" })}
+        />
+        <Checkbox
+          size="xs"
+          label="Include broken"
+          checked={asked.broken === "true"}
+          onChange={({ target }) => onChange({ broken: target.checked ? "true" : "" })}
+        />
+      </div>
     </div>
   );
 }

@@ -9,8 +9,6 @@ import classes from "./fits.module.css";
 
 type Candidate = Schemas["Candidate"];
 
-const HEDGES = { measured: "", estimated: "about ", "at-most": "at most " };
-
 export function Candidates({ label, candidates }: { label: string; candidates: Candidate[] }) {
   const missed = candidates.some((one) => one.lacks.length > 0);
   const lacks: Column<Candidate> = {
@@ -23,9 +21,12 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
     title,
     kind: "nowrap",
     width: "17%",
-    cell: (one) => (
-      <Usage usage={one[name]} hedge={name === "time" && one.certainty ? HEDGES[one.certainty] : ""} />
-    ),
+    cell: (one) =>
+      name === "time" && !one.time && one.lacks.length === 0 ? (
+        <span className="quiet">not measured</span>
+      ) : (
+        <Usage usage={one[name]} hedge={name === "time" && one.certainty === "at-most" ? "at most " : ""} />
+      ),
   });
   return (
     <DataTable<Candidate>
@@ -37,6 +38,12 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
           title: "Algorithm",
           minWidth: "10rem",
           cell: (one) => <AlgorithmLabel label={one} />,
+        },
+        {
+          title: "Strength",
+          kind: "nowrap",
+          width: "8%",
+          cell: ({ security_bits }) => (security_bits ? `${security_bits} bits` : NO_FIGURE),
         },
         ...(missed ? [lacks] : []),
         usage("Time", "time"),

@@ -1,18 +1,23 @@
-import { Text } from "@mantine/core";
+import { Anchor, Text } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 
 import type { Schemas } from "@/api/types";
-import { QueueMissing } from "@/features/compare/actions";
 import { useLiveResults } from "@/features/jobs/queries";
-import { count, plural } from "@/lib/format";
-import { parseSearch } from "@/lib/search";
+import { count } from "@/lib/format";
+import { parseSearch, type Search } from "@/lib/search";
 import { Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 import { useUrlState } from "@/ui/useUrlState";
 
 import { BudgetForm, DEFAULTS, RANKS } from "./BudgetForm";
 import { Candidates } from "./Candidates";
+import { Missing } from "./Missing";
 import { useFitting } from "./queries";
+
+interface Props {
+  fitting: Schemas["Fitting"];
+  onChange: (change: Search) => void;
+}
 
 export function FitsPage() {
   const [search, change] = useUrlState();
@@ -25,23 +30,23 @@ export function FitsPage() {
     <Page
       title="What fits?"
       about="Give a board, a packet and budgets. Time is for one packet under a new key, setups included."
-      actions={result.data && <QueueMissing query={`?${result.data.comparison}`} />}
     >
       <BudgetForm asked={asked} onChange={change} />
-      <Loaded query={result}>{(fitting) => <Answer fitting={fitting} />}</Loaded>
+      <Loaded query={result}>
+        {(fitting) => (
+          <>
+            <Missing asked={asked} fitting={fitting} />
+            <Answer fitting={fitting} onChange={change} />
+          </>
+        )}
+      </Loaded>
     </Page>
   );
 }
 
-function Answer({ fitting }: { fitting: Schemas["Fitting"] }) {
-  const { fits, near_misses, far_misses, broken, failed, budget } = fitting;
-  const leftOut = [
-    far_misses > 0 && `${count(far_misses)} needing over twice a budget`,
-    broken > 0 && plural(broken, "broken algorithm"),
-    failed > 0 && `${count(failed)} whose run failed`,
-  ].filter(Boolean);
-  const hedged = [...fits, ...near_misses].some(({ certainty }) => certainty && certainty !== "measured");
-  const none = near_misses.length + far_misses + broken + failed === 0;
+function Answer({ fitting, onChange }: Props) {
+  const { fits, undecided, near_misses, missing, budget } = fitting;
+  const listed = [...fits, ...undecided, ...near_misses];
   return (
     <>
       <Section
@@ -50,28 +55,71 @@ function Answer({ fitting }: { fitting: Schemas["Fitting"] }) {
         }
         about={fits.length > 0 && `${RANKS[budget.rank]} first.`}
         actions={
-          <Link to="/" search={parseSearch(fitting.comparison)}>
-            Compare and export
-          </Link>
+          fits.length > 0 && (
+            <Link to="/" search={parseSearch(fitting.comparison)}>
+              Compare and export
+            </Link>
+          )
         }
       >
         {fits.length > 0 ? (
           <Candidates label="Fits" candidates={fits} />
         ) : (
-          <Empty title={none ? "This board has no results for that yet" : "Nothing fits these budgets"} />
+          <Empty
+            title={missing.length > 0 ? "Nothing that has been measured fits" : "Nothing fits these budgets"}
+          />
         )}
+        <LeftOut fitting={fitting} onChange={onChange} />
       </Section>
+      {undecided.length > 0 && (
+        <Section
+          title={`Not timed at ${count(budget.bytes)} B`}
+          about="They fit the memory, but no run says whether they are fast enough."
+        >
+          <Candidates label="Not timed" candidates={undecided} />
+        </Section>
+      )}
       {near_misses.length > 0 && (
         <Section title="Near misses" about="Within twice every budget, the nearest first.">
           <Candidates label="Near misses" candidates={near_misses} />
         </Section>
       )}
       <Text size="xs" c="dimmed">
-        {leftOut.length > 0 && `Left out: ${leftOut.join(", ")}. `}
-        {hedged &&
-          `A time with "about" or "at most" is worked out from other lengths than ${count(budget.bytes)} B. `}
+        {listed.some(({ authenticated }) => authenticated === false) &&
+          "With no integrity, an attacker can change a packet unnoticed unless you add a MAC. "}
+        {listed.some(({ certainty }) => certainty === "at-most") &&
+          `A time with "at most" is that of a longer packet than ${count(budget.bytes)} B. `}
         RAM is static data, context and the deepest stack, without the packet itself.
       </Text>
     </>
+  );
+}
+
+function LeftOut({ fitting: { left_out }, onChange }: Props) {
+  if (left_out.length === 0) return null;
+  return (
+    <Text size="sm" c="dimmed">
+      Left out:{" "}
+      {left_out.map(({ reason, text, option }, at) => (
+        <span key={reason}>
+          {text}
+          {option && (
+            <>
+              {" "}
+              <Anchor
+                component="button"
+                inherit
+                underline="always"
+                aria-label={`Show ${text}`}
+                onClick={() => onChange({ [option]: "true" })}
+              >
+                (show)
+              </Anchor>
+            </>
+          )}
+          {at < left_out.length - 1 ? "; " : "."}
+        </span>
+      ))}
+    </Text>
   );
 }

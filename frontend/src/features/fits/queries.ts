@@ -1,6 +1,7 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap, withQuery } from "@/api/client";
+import { useSendOnce } from "@/lib/idempotency";
 import { type Search, stringifySearch } from "@/lib/search";
 
 export function useFitting(asked: Search) {
@@ -11,5 +12,22 @@ export function useFitting(asked: Search) {
     queryKey: ["results", "fits", query],
     queryFn: ({ signal }) => unwrap(api.GET("/api/v1/fits", { params, ...withQuery(query), signal })),
     placeholderData: keepPreviousData,
+  });
+}
+
+export function useQueueMissing(asked: Search) {
+  const client = useQueryClient();
+  const sendOnce = useSendOnce();
+  const query = stringifySearch(asked);
+  const params = { query: { board: asked.board ?? "" } };
+  return useMutation({
+    mutationFn: () =>
+      sendOnce(query, (idempotency_key) =>
+        unwrap(api.POST("/api/v1/fits/missing", { params, ...withQuery(query), body: { idempotency_key } })),
+      ),
+    onSuccess: () => {
+      void client.invalidateQueries({ queryKey: ["jobs"] });
+      return client.invalidateQueries({ queryKey: ["results", "fits"] });
+    },
   });
 }

@@ -41,7 +41,7 @@ export function RunPage() {
           <>
             <Group gap="xs">
               <RunState run={run} />
-              {algorithm && <SecurityTag {...algorithm.security} />}
+              <SecurityTag {...run.security} />
               {run.basis && (
                 <Text size="xs" c="dimmed">
                   <BasisExplained basis={run.basis} />
@@ -53,6 +53,7 @@ export function RunPage() {
                 {format.sentence(run.reason)}
               </Notice>
             )}
+            {run.security.status !== "sound" && <Text size="sm">{run.security.reason}</Text>}
             {run.unverified && <Notice>{MARKS.unverified}</Notice>}
             {run.setbacks.map(({ at, unit, reason }) => (
               <Notice key={at}>

@@ -5,6 +5,7 @@ import { NO_FIGURE } from "@/lib/format";
 import { DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
 import { Section } from "@/ui/Page";
+import { SomeNames } from "@/ui/SomeNames";
 import { Tag } from "@/ui/tags";
 
 import { Prose, StandingTag } from "./parts";
@@ -16,7 +17,7 @@ export function Conclusions({ conclusions }: { conclusions: Schemas["StudyConclu
       title="Conclusions"
       about="“Ours” decides each check. Unless a note says otherwise, it is our code that is most like the paper's."
     >
-      {conclusions.map(({ claim, note, standing, checks }, at) => (
+      {conclusions.map(({ claim, note, standing, missing, checks }, at) => (
         <Stack key={at} gap={2} className={classes.conclusion}>
           <Group gap="xs" align="baseline" style={{ rowGap: 0 }}>
             <StandingTag standing={standing} />
@@ -27,6 +28,11 @@ export function Conclusions({ conclusions }: { conclusions: Schemas["StudyConclu
           {note && (
             <Text size="sm" c="dimmed" className="anywhere">
               <Prose>{note}</Prose>
+            </Text>
+          )}
+          {missing.length > 0 && (
+            <Text size="sm" c="dimmed" className="anywhere">
+              It waits for: <SomeNames names={missing} />
             </Text>
           )}
           <DataTable
@@ -47,7 +53,12 @@ export function Conclusions({ conclusions }: { conclusions: Schemas["StudyConclu
 }
 
 function Evidence({ of }: { of: Schemas["StudyEvidence"] | null }) {
-  if (!of || of.standing === "no-data") return <span className="quiet">{of?.text ?? NO_FIGURE}</span>;
+  if (!of || of.standing === "no-data")
+    return (
+      <span className="quiet" title={of?.missing.join(", ")}>
+        {of?.text ?? NO_FIGURE}
+      </span>
+    );
   const [run] = of.run_ids;
   return (
     <>

@@ -1,9 +1,11 @@
 import { Checkbox, Tabs } from "@mantine/core";
 
 import type { Schemas } from "@/api/types";
+import { unique } from "@/lib/lists";
 import { RunLink } from "@/ui/links";
 import { Section } from "@/ui/Page";
 import { Scrolling } from "@/ui/Scrolling";
+import { SomeNames } from "@/ui/SomeNames";
 import { useUrlState } from "@/ui/useUrlState";
 
 import { Prose } from "./parts";
@@ -51,6 +53,8 @@ function PaperTable({ table }: { table: Table }) {
   const partly = begun && !table.rows.every(isRepeated);
   const narrowed = partly && search.rows !== "all";
   const scaled = table.rows.some((row) => row.figures.some((pair) => pair?.ours?.scaled));
+  const shown = table.rows.flatMap((row) => row.figures.filter((pair) => pair?.ours ?? pair?.best));
+  const missing = unique(shown.flatMap((pair) => pair?.missing ?? []));
   return (
     <Section
       title={title}
@@ -85,7 +89,7 @@ function PaperTable({ table }: { table: Table }) {
           {table.rows.map((row, at) => (!narrowed || isRepeated(row)) && <Lines key={at} row={row} />)}
         </table>
       </Scrolling>
-      {(table.footnotes.length > 0 || scaled) && (
+      {(table.footnotes.length > 0 || scaled || missing.length > 0) && (
         <div className={classes.footnotes}>
           {table.footnotes.map((note, at) => (
             <div key={at}>
@@ -93,6 +97,11 @@ function PaperTable({ table }: { table: Table }) {
             </div>
           ))}
           {scaled && <div>≈ Scaled up from a part of the work.</div>}
+          {missing.length > 0 && (
+            <div>
+              Not run, so a best figure, or one with ≤, may yet fall: <SomeNames names={missing} />
+            </div>
+          )}
         </div>
       )}
     </Section>
@@ -147,7 +156,7 @@ function Lines({ row: { label, marks, figures } }: { row: Row }) {
 }
 
 function Ours({ figure }: { figure: Schemas["OurFigure"] }) {
-  const text = (figure.scaled ? "≈" : "") + figure.text;
+  const text = (figure.partial ? "≤" : "") + (figure.scaled ? "≈" : "") + figure.text;
   return (
     <>
       {figure.run_id ? (

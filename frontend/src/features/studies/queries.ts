@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import { useChange } from "@/api/hooks";
 import type { Schemas } from "@/api/types";
+import { useSendOnce } from "@/lib/idempotency";
 
 export type Report = Schemas["StudyReport"];
 type Order = Schemas["StudyOrder"];
@@ -37,9 +38,13 @@ export function useStudy({ name, text }: Which, query: View) {
 }
 
 export function useRunStudy({ name, text }: Which) {
+  const sendOnce = useSendOnce();
   return useChange("jobs", (order: Order) =>
-    text === undefined
-      ? unwrap(api.POST("/api/v1/studies/{name}/run", { params: { path: { name } }, body: order }))
-      : unwrap(api.POST("/api/v1/own-study/run", { body: { ...order, name, text } })),
+    sendOnce([name, text, order], (idempotency_key) => {
+      const body = { ...order, idempotency_key };
+      return text === undefined
+        ? unwrap(api.POST("/api/v1/studies/{name}/run", { params: { path: { name } }, body }))
+        : unwrap(api.POST("/api/v1/own-study/run", { body: { ...body, name, text } }));
+    }),
   );
 }

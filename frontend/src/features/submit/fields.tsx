@@ -1,6 +1,7 @@
 import { Button, Checkbox, Group, MultiSelect, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 
 import type { Board, Catalog, Kind } from "@/api/types";
+import { nameWithStatus } from "@/features/catalog/keySizes";
 import { algorithmChoices, KINDS, kindsOf } from "@/features/catalog/kinds";
 import { useCompilers } from "@/features/catalog/queries";
 import { Dropzone } from "@/features/sources/Dropzone";
@@ -50,7 +51,7 @@ export function AlgorithmFields({ draft, onChange, catalog }: Props & { catalog:
         searchable
         selectFirstOptionOnChange
         nothingFoundMessage="No such algorithm"
-        data={algorithmChoices(catalog.algorithms)}
+        data={algorithmChoices(catalog.algorithms.map((one) => ({ ...one, name: nameWithStatus(one) })))}
         value={draft.algorithms}
         onChange={(algorithms) => onChange({ algorithms })}
       />

@@ -1,12 +1,17 @@
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
+import { SecurityTag } from "@/features/catalog/SecurityTag";
 import { Scrolling } from "@/ui/Scrolling";
 import { BasisTag } from "@/ui/tags";
 
+import type { Row } from "../view";
 import classes from "./displays.module.css";
 import type { Stroke } from "./looks";
 import { type DisplayProps, EntryLink, Gap } from "./parts";
 import { curvePlot, curvesOf } from "./plot";
 import { PlotChart } from "./PlotChart";
+
+/** Along the key size the status can change, and each point then has its own. */
+const mixed = (points: { row: Row }[]) => points.some(({ row }) => row.status !== points[0]?.row.status);
 
 export function Curves({ comparison }: DisplayProps) {
   const ticks = comparison.x_axis?.ticks ?? [];
@@ -31,7 +36,7 @@ export function Curves({ comparison }: DisplayProps) {
                 <th scope="row">
                   <span className={classes.number}>{at + 1}</span>
                   <AlgorithmLabel
-                    label={points[0].row}
+                    label={mixed(points) ? { ...points[0].row, status: "sound" } : points[0].row}
                     swatch={<Line colour={colour} dashes={dashes} />}
                   />{" "}
                   {comparison.columns.length > 1 && <BasisTag basis={points[0].column.basis} />}
@@ -42,7 +47,8 @@ export function Curves({ comparison }: DisplayProps) {
                     <td key={value}>
                       {point ? (
                         <EntryLink comparison={comparison} {...point}>
-                          {point.entry.figures[0]?.text ?? <Gap entry={point.entry} />}
+                          {point.entry.figures[0]?.text ?? <Gap entry={point.entry} />}{" "}
+                          {mixed(points) && <SecurityTag status={point.row.status} />}
                         </EntryLink>
                       ) : (
                         <i className="quiet">none</i>

@@ -28,9 +28,9 @@ export function PlotChart({ comparison, make }: Props) {
         option={option}
         onPick={(series, item) => openRun(points[series]?.[item]?.entry.run_id)}
       />
-      {comparison.rows.some(({ status }) => status === "broken" || status === "legacy") && (
+      {comparison.rows.some(({ status }) => status !== "sound") && (
         <Text size="xs" c="dimmed" mt={-28}>
-          † broken or legacy
+          † not sound: see the table
         </Text>
       )}
     </>

@@ -105,8 +105,9 @@ function datum(comparison: Comparison, { column, entry }: Point, x: number, colo
   };
 }
 
-/** A dagger marks what is broken or legacy; the table below has the word. */
-const titleOf = (row: Row) => row.title + (row.status === "broken" || row.status === "legacy" ? " †" : "");
+/** A dagger marks what is not sound; the table below has the word. */
+const daggerOf = (rows: Row[]) => (rows.some(({ status }) => status !== "sound") ? " †" : "");
+const titleOf = (row: Row) => row.title + daggerOf([row]);
 
 /** A narrow plot has room only for the curves' numbers in the table. */
 export function curvePlot(comparison: Comparison, ink: Ink, narrow: boolean): Plot {
@@ -118,8 +119,9 @@ export function curvePlot(comparison: Comparison, ink: Ink, narrow: boolean): Pl
       (own) => plotHeight(narrow) * (1 - share(comparison.axis, own.at(-1)?.entry.figures[0]?.value ?? 0)),
     ),
   );
-  const series = curves.map(({ points: [{ row }], colour, dashes }, at): LineSeriesOption => {
-    const name = alone ? row.detail : nameOf({ ...row, title: titleOf(row) });
+  const series = curves.map(({ points: own, colour, dashes }, at): LineSeriesOption => {
+    const [{ row }, dagger] = [own[0], daggerOf(own.map((point) => point.row))];
+    const name = alone ? row.detail + dagger : nameOf({ ...row, title: row.title + dagger });
     return {
       type: "line",
       color: colour,
