@@ -202,12 +202,12 @@ class BoardOffer(_Request):
     power_cycle: bool = Field(default=False, description="Whether the agent can switch it off and on")
 
 
-class Welcome(Model):
+class OfferReply(Model):
     """The server's answer to a `BoardOffer`."""
 
     lab: str
-    queue: str = Field(description="The Celery queue on which this board's bell rings")
-    claim_seconds: float = Field(description="How often to claim though no bell has rung")
+    queue: str = Field(description="The Celery queue that wakes this board's worker")
+    claim_seconds: float = Field(description="How often to claim without being woken")
     broker_url: str | None = Field(default=None, description="Redis, as this token's own user")
 
 

@@ -18,7 +18,7 @@ LINK_VERSION = 1
 _REQUEST_MARK = b"\xc5"
 _REPLY_MARK = b"\xc6"
 _REPLY_HEAD = struct.Struct("<BBH")
-_MOST_DATA = 4096
+_MAX_DATA = 4096
 _TRIES = 6
 _ANSWER_SECONDS = 1.5
 _QUIET_SECONDS = 0.1
@@ -132,8 +132,8 @@ class Link:
                 self._resynchronise(len(request))
 
     def write(self, buffer: int, offset: int, data: bytes) -> None:
-        for start in range(0, len(data), _MOST_DATA):
-            part = data[start : start + _MOST_DATA]
+        for start in range(0, len(data), _MAX_DATA):
+            part = data[start : start + _MAX_DATA]
             self._exchange(
                 self._request(Command.WRITE, buffer, (offset + start, len(part))) + _with_crc(part)
             )
@@ -141,9 +141,9 @@ class Link:
     def read(self, buffer: int, offset: int, length: int) -> bytes:
         return b"".join(
             self._exchange(
-                self._request(Command.READ, buffer, (offset + start, min(_MOST_DATA, length - start)))
+                self._request(Command.READ, buffer, (offset + start, min(_MAX_DATA, length - start)))
             )
-            for start in range(0, length, _MOST_DATA)
+            for start in range(0, length, _MAX_DATA)
         )
 
     def fill(self, buffer: int, length: int, state: int) -> int:
@@ -251,7 +251,7 @@ class Link:
             plausible = True
             if len(received) >= end:
                 sequence, kind, length = _REPLY_HEAD.unpack_from(received, 1)
-                plausible = kind <= _Reply.BANNER and length <= _MOST_DATA
+                plausible = kind <= _Reply.BANNER and length <= _MAX_DATA
                 body = bytes(received[1 : end + length])
                 end += length + 4
                 if plausible and received[1:end] == _with_crc(body):

@@ -18,12 +18,12 @@ def descendants(pid: int) -> list[int]:
     return found[1:]
 
 
-def ending_with_us(command: Sequence[str], number: signal.Signals = signal.SIGKILL) -> list[str]:
+def with_parent_death_signal(command: Sequence[str], number: signal.Signals = signal.SIGKILL) -> list[str]:
     """A command line that gets this signal when the thread that starts it ends, however that happens."""
     return ["setpriv", "--pdeathsig", number.name.removeprefix("SIG"), *command]
 
 
-def kill_family(process: subprocess.Popen[bytes]) -> None:
+def kill_process_tree(process: subprocess.Popen[bytes]) -> None:
     """End a process that has a session of its own, and all that it has started, unless it has ended.
 
     Its group is not enough: bubblewrap leaves that some milliseconds before it ties itself to its parent.

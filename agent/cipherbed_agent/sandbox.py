@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from cipherbed_agent.processes import descendants, ending_with_us, kill_family
+from cipherbed_agent.processes import descendants, kill_process_tree, with_parent_death_signal
 from cipherbed_agent.seccomp import filter_file
 
 _PATH = "/usr/bin:/bin"
@@ -19,7 +19,7 @@ _SYSTEM = (
     *(f"{root}/{name}" for root in ("/usr", "") for name in ("bin", "lib", "lib32", "lib64", "libexec")),
     *("/usr/include", "/usr/avr", "/usr/arm-linux-gnueabi", "/etc/alternatives", "/etc/ld.so.cache"),
 )
-_GLANCE_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 
 
 class NoSandbox(Exception):
@@ -103,7 +103,7 @@ def _command_line(sandbox: Sandbox, command: Sequence[str | Path]) -> list[str]:
     words += [f"--fsize={limits.file_bytes}", "--nofile=256", "--core=0", "--", *map(str, command)]
     # Outside, where the command cannot stop the clock.
     timer = ["timeout", "--foreground", "--signal=KILL", str(limits.seconds)]
-    return ending_with_us([*timer, *words])
+    return with_parent_death_signal([*timer, *words])
 
 
 @cache
@@ -142,7 +142,7 @@ def _watch(command: Sequence[str], limits: Limits) -> Finished:
         poll.register(process.stdout, select.POLLIN)
         try:
             while not exceeded:
-                if poll.poll(_GLANCE_SECONDS * 1000):
+                if poll.poll(_POLL_SECONDS * 1000):
                     if not (data := os.read(process.stdout.fileno(), 1 << 16)):
                         process.wait()
                         break
@@ -152,7 +152,7 @@ def _watch(command: Sequence[str], limits: Limits) -> Finished:
                 elif len(descendants(process.pid)) > limits.processes + 2:
                     exceeded = f"started more than {limits.processes} processes"
         finally:
-            kill_family(process)
+            kill_process_tree(process)
     status = process.returncode if process.returncode >= 0 else 128 - process.returncode
     if status and time.monotonic() - began >= limits.seconds:
         exceeded = exceeded or f"did not finish within {limits.seconds} s"

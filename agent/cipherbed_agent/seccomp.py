@@ -4,7 +4,7 @@ import errno
 import struct
 from pathlib import Path
 
-from cipherbed_agent.files import write_whole
+from cipherbed_agent.files import write_atomically
 from cipherbed_agent.paths import cache_dir
 
 # By AUDIT_ARCH (x86-64, AArch64, RISC-V, ARM): the calls that start a process or a thread, and then shmget,
@@ -28,7 +28,7 @@ def filter_file(alone: bool) -> Path:
     code = _program(alone)
     path = cache_dir("sandbox") / ("alone.bpf" if alone else "many.bpf")
     if not path.exists() or path.read_bytes() != code:
-        write_whole(path, code)
+        write_atomically(path, code)
     return path
 
 

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from cipherbed_agent.processes import kill_family
+from cipherbed_agent.processes import kill_process_tree
 
-_GLANCE_SECONDS = 0.01
-_MOST_OUTPUT = 1 << 16
+_POLL_SECONDS = 0.01
+_MAX_OUTPUT = 1 << 16
 
 
 def run_tool(
@@ -30,8 +30,8 @@ def run_tool(
         )
         try:
             while process.poll() is None and time.monotonic() < deadline and not cancelled():
-                time.sleep(_GLANCE_SECONDS)
+                time.sleep(_POLL_SECONDS)
             status = process.poll()
         finally:
-            kill_family(process)
-        return status, os.pread(output.fileno(), _MOST_OUTPUT, 0)
+            kill_process_tree(process)
+        return status, os.pread(output.fileno(), _MAX_OUTPUT, 0)

@@ -43,22 +43,22 @@ def _is_list(annotation: Any) -> bool:
     return get_origin(annotation) is list
 
 
-def read_bytes(path: Path, most_bytes: int) -> bytes:
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     """A file that is too large is refused without being read to its end."""
     try:
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            data = file.read(max_bytes + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except ValueError as error:
         raise InputError(f"{str(path)!r} is no file name.") from error
-    require_size(str(path), data, most_bytes)
+    require_size(str(path), data, max_bytes)
     return data
 
 
-def require_size(name: str, data: bytes, most_bytes: int) -> None:
-    if len(data) > most_bytes:
-        raise InputError(f"{name} is larger than the limit of {most_bytes:,} bytes.")
+def require_size(name: str, data: bytes, max_bytes: int) -> None:
+    if len(data) > max_bytes:
+        raise InputError(f"{name} is larger than the limit of {max_bytes:,} bytes.")
 
 
 def parse_toml(name: str, text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 
@@ -33,9 +33,10 @@ def measure():
     """`cipherbed bench` in this process: measure("aes", "uno", key_bits=[128]) gives the run reports."""
 
     def run(algorithm, board, **choices):
-        with Desk([board], Wiring()) as desk:
+        with LocalBoards([board], Wiring()) as local_boards:
             return [
-                bench(s, desk) for s in expand(Selection(algorithms=[algorithm], boards=[board], **choices))
+                bench(s, local_boards)
+                for s in expand(Selection(algorithms=[algorithm], boards=[board], **choices))
             ]
 
     return run

@@ -42,7 +42,7 @@ _LEAVE_BOOTLOADER = b"Q "
 _END_OF_HEX = b":00000001FF"
 
 # Far below what simavr does on a core of its own; the consoles' clocks leave out waiting for one.
-_LEAST_EMULATED_HZ = 16_000_000
+_MIN_EMULATED_HZ = 16_000_000
 _REAL_SLOWDOWN = 1.05
 # Behind somebody else's pseudo-terminal we can't see whether the emulator is getting a core.
 _FOREIGN_SLOWDOWN = 4.0
@@ -70,7 +70,7 @@ def open_avr(board_type: BoardType, config: BoardConfig) -> Board:
 
 
 def _emulated_slowdown(board_type: BoardType) -> float:
-    return (board_type.clock_hz or _LEAST_EMULATED_HZ) / _LEAST_EMULATED_HZ
+    return (board_type.clock_hz or _MIN_EMULATED_HZ) / _MIN_EMULATED_HZ
 
 
 def _note_file(device: str) -> Path:

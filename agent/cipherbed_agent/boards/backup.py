@@ -9,7 +9,7 @@ from zlib import crc32
 
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.contract import Blob, Model
-from cipherbed_agent.files import write_whole
+from cipherbed_agent.files import write_atomically
 from cipherbed_agent.paths import state_dir
 
 
@@ -51,5 +51,5 @@ def keep(backup: Backup, device: str) -> Path:
         return same
     port = re.sub(r"[^\w.-]", "_", Path(device).name)[-60:]
     path = folder / f"{time.strftime('%Y-%m-%d')}-{port}-{digest}.json"
-    write_whole(path, data)
+    write_atomically(path, data)
     return path

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cipherbed_agent.consoles import ConsoleClosed, ProgramEnded
-from cipherbed_agent.processes import descendants, kill_family
+from cipherbed_agent.processes import descendants, kill_process_tree
 
 _LOG_BYTES = 16_384
 _WRITE_SECONDS = 30
@@ -82,7 +82,7 @@ class ProcessConsole:
         os.lseek(self._errors.fileno(), 0, os.SEEK_SET)
 
     def close(self) -> None:
-        kill_family(self.process)
+        kill_process_tree(self.process)
         self.log()
         for file in (*self._pipes, self._errors):
             file.close()

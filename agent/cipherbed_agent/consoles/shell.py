@@ -24,10 +24,10 @@ _LOGIN_TRIES = 4
 _LOGIN_SECONDS = 8.0
 _QUIET_SECONDS = 0.2
 _KEEP_ALIVE_SECONDS = 0.4
-_GLANCE_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 _CHUNK_BYTES = 256
-_LEAST_BYTES_PER_SECOND = 500
-_MOST_KEPT = 1 << 16
+_MIN_BYTES_PER_SECOND = 500
+_MAX_KEPT = 1 << 16
 _KILLED = 128 + 9
 
 
@@ -85,7 +85,7 @@ class Shell:
             if self._cancelled():
                 raise Cancelled
             self.send(data[start : start + _CHUNK_BYTES])
-        self._finish(_ANSWER_SECONDS + len(data) / _LEAST_BYTES_PER_SECOND)
+        self._finish(_ANSWER_SECONDS + len(data) / _MIN_BYTES_PER_SECOND)
         return hashlib.md5(data, usedforsecurity=False).hexdigest() in self.run(f"md5sum {path}")[1]
 
     def start(self, command: str, pid_file: str) -> "ShellConsole":
@@ -135,7 +135,7 @@ class Shell:
                 raise Cancelled
             if time.monotonic() > deadline:
                 return None
-            self._received = (self._received + self.line.read(_GLANCE_SECONDS))[-_MOST_KEPT:]
+            self._received = (self._received + self.line.read(_POLL_SECONDS))[-_MAX_KEPT:]
         self._received = self._received[found.end() :]
         return found
 

@@ -10,14 +10,14 @@ from pathlib import Path
 from cipherbed_agent.board_types import Avr, Programmer
 from cipherbed_agent.boards.base import LabFault
 from cipherbed_agent.link import Cancelled
-from cipherbed_agent.processes import ending_with_us
+from cipherbed_agent.processes import with_parent_death_signal
 from cipherbed_agent.tools import run_tool
 
 _BYTEWISE = 'part parent "{part}"\n  id = "bytewise";\n  memory "eeprom"\n    page_size = 1;\n  ;\n;\n'
 _BASE_SECONDS = 30
 _WHOLE_CHIP_SECONDS = 600
 # A tenth of what the slowest bootloader writes and verifies, in bytes of Intel HEX.
-_LEAST_BYTES_PER_SECOND = 500
+_MIN_BYTES_PER_SECOND = 500
 
 _NO_ANSWER = re.compile(r"not in sync|not responding|timeout|unable to open (programmer|port)", re.IGNORECASE)
 _WRONG_CHIP = re.compile(r"expected signature for (\S+) is", re.IGNORECASE)
@@ -103,7 +103,7 @@ class Avrdude:
             files = {**files, "bytewise.conf": _BYTEWISE.format(part=self._avr.part).encode()}
             command[command.index("-p") + 1 : command.index("-p") + 2] = ["bytewise", "-C", "+bytewise.conf"]
         self.log += f"$ {shlex.join(command)}\n"
-        seconds = seconds or _BASE_SECONDS + sum(map(len, files.values())) // _LEAST_BYTES_PER_SECOND
+        seconds = seconds or _BASE_SECONDS + sum(map(len, files.values())) // _MIN_BYTES_PER_SECOND
 
         def gone() -> bool:
             """avrdude would spin on the dead port until its time was up."""
@@ -146,7 +146,7 @@ def _avrdude(
         raise LabFault("avrdude could not be started; is the package avrdude installed?")
     try:
         # Left behind by a killed agent, it would spin on a port that has gone, with nobody to end it.
-        status, said = run_tool(ending_with_us(command), seconds, cancelled, folder)
+        status, said = run_tool(with_parent_death_signal(command), seconds, cancelled, folder)
     except OSError as error:
         raise LabFault(f"avrdude could not be started: {error}") from error
     return status, "".join(f"{line}\n" for line in said.decode(errors="replace").splitlines() if line)

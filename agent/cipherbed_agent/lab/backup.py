@@ -14,7 +14,7 @@ from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.lab.file import BadLab
 from cipherbed_agent.lab.ports import holders
 
-_MOST_BYTES = 4 << 20
+_MAX_BYTES = 4 << 20
 
 
 def back_up(config: BoardConfig, path: Path) -> Backup:
@@ -58,7 +58,7 @@ def restore(config: BoardConfig, path: Path) -> Backup:
 def read_backup(path: Path) -> Backup:
     try:
         with path.open("rb") as file:
-            backup = Backup.model_validate_json(file.read(_MOST_BYTES))
+            backup = Backup.model_validate_json(file.read(_MAX_BYTES))
     except OSError as error:
         raise BadLab(f"{path} cannot be read: {error.strerror}") from error
     except ValidationError:

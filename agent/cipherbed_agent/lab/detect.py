@@ -16,7 +16,7 @@ from cipherbed_agent.lab.ports import Port, holders
 from cipherbed_agent.link import Cancelled
 
 # A board that is there answers within a second or two; avrdude itself would wait for up to a minute.
-_PATIENCE_SECONDS = 4.0
+_TIMEOUT_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _examine(group: Sequence[Port], asked_for: bool) -> Finding:
 
 
 def _ask(wiring: _Wiring, port: Port) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
     Avrdude(wiring.avr, lambda: time.monotonic() > deadline).reset(wiring.programmer, port.device)
 
 

@@ -16,55 +16,57 @@ from cipherbed_agent.worker.client import Unreachable
 
 
 @dataclass(frozen=True)
-class Remark:
+class Diagnosis:
     level: Literal["ok", "note", "problem"]
     text: str
 
 
-def examine_file(path: Path) -> Iterator[Remark]:
+def examine_file(path: Path) -> Iterator[Diagnosis]:
     if path.stat().st_mode & 0o077:
-        yield Remark("note", f"other users can read its token: chmod 600 {shlex.quote(str(path))}")
+        yield Diagnosis("note", f"other users can read its token: chmod 600 {shlex.quote(str(path))}")
 
 
-def examine_server(lab: Lab) -> Iterator[Remark]:
+def examine_server(lab: Lab) -> Iterator[Diagnosis]:
     try:
         check_server(lab)
     except (BadLab, Unreachable) as error:
-        yield Remark("problem", str(error))
+        yield Diagnosis("problem", str(error))
     else:
-        yield Remark("ok", f"{lab.url} accepts the lab's token")
+        yield Diagnosis("ok", f"{lab.url} accepts the lab's token")
 
 
-def examine_board(config: BoardConfig) -> Iterator[Remark]:
+def examine_board(config: BoardConfig) -> Iterator[Diagnosis]:
     for port in dict.fromkeys(filter(None, (config.device, config.data_device))):
         if port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
-            yield Remark("note", f"{port} may name another board after a restart; use its name in {BY_PATH}")
+            yield Diagnosis(
+                "note", f"{port} may name another board after a restart; use its name in {BY_PATH}"
+            )
         if busy := holders(port):
-            yield Remark("problem", f"{port} is held by {', '.join(busy)}; end that program")
+            yield Diagnosis("problem", f"{port} is held by {', '.join(busy)}; end that program")
             return
     try:
         with open_board(config) as board:
             if config.device and isinstance(board, SerialBoard):
                 yield from _examine_chip(board)
             else:
-                yield Remark("ok", f"{board.processor()[0]}, giving {board.basis} figures")
+                yield Diagnosis("ok", f"{board.processor()[0]}, giving {board.basis} figures")
             yield from _examine_uploads(board, config)
     except (LabFault, ValueError) as error:
-        yield Remark("problem", str(error))
+        yield Diagnosis("problem", str(error))
 
 
-def _examine_uploads(board: Board, config: BoardConfig) -> Iterator[Remark]:
+def _examine_uploads(board: Board, config: BoardConfig) -> Iterator[Diagnosis]:
     wanted = config.uploads if config.uploads is not None else not config.device
     if wanted and (refusal := board.upload_refusal()):
-        yield Remark("problem" if config.uploads else "note", f"it will take no uploads: {refusal}")
+        yield Diagnosis("problem" if config.uploads else "note", f"it will take no uploads: {refusal}")
 
 
-def _examine_chip(board: SerialBoard) -> Iterator[Remark]:
+def _examine_chip(board: SerialBoard) -> Iterator[Diagnosis]:
     assert board.type.avr
     avrdude, rules = board.avrdude, board.type.avr.fuse_rules
     board.with_programmer(lambda programmer: avrdude.reset(programmer, board.device))
     programmer = board.programmer
-    yield Remark("ok", f"an {board.type.cpu} answers avrdude ({programmer.description})")
+    yield Diagnosis("ok", f"an {board.type.cpu} answers avrdude ({programmer.description})")
     if programmer.is_bootloader or not rules:
         return
     names = sorted({rule.fuse for rule in rules})
@@ -77,6 +79,6 @@ def _examine_chip(board: SerialBoard) -> Iterator[Remark]:
     for rule in broken:
         mend = [*avrdude.command(programmer, board.device), "-U", f"{rule.fuse}:w:{mended[rule.fuse]:#04x}:m"]
         found = f"{rule.fuse} is {values[rule.fuse]:#04x}: {rule.problem}"
-        yield Remark("problem", f"{found}. No job writes a fuse; to mend it, run: {shlex.join(mend)}")
+        yield Diagnosis("problem", f"{found}. No job writes a fuse; to mend it, run: {shlex.join(mend)}")
     if not broken:
-        yield Remark("ok", "fuses: " + ", ".join(f"{name} {value:#04x}" for name, value in values.items()))
+        yield Diagnosis("ok", "fuses: " + ", ".join(f"{name} {value:#04x}" for name, value in values.items()))

@@ -14,11 +14,11 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator, model_
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.contract import NAME_PATTERN, Model
-from cipherbed_agent.files import decoded, write_whole
+from cipherbed_agent.files import decoded, write_atomically
 
 FORMAT = 1
 
-_MOST_BYTES = 1 << 20
+_MAX_BYTES = 1 << 20
 _PATHS = ("ca_file", "ssh_key")
 
 
@@ -95,12 +95,12 @@ def read_lab(path: Path) -> Lab:
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
+            data = file.read(_MAX_BYTES + 1)
     except FileNotFoundError:
         raise BadLab(f"there is no {path}; `cipherbed agent join URL TOKEN` writes it") from None
     except OSError as error:
         raise BadLab(f"{path} cannot be read: {error.strerror}") from error
-    if len(data) > _MOST_BYTES:
+    if len(data) > _MAX_BYTES:
         raise BadLab(f"{path} is larger than 1 MB, and so no lab's file")
     # Text that was copied from a web page has no-break spaces.
     return re.sub(r"\r\n?", "\n", decoded(data)).replace("\xa0", " ")
@@ -148,7 +148,7 @@ def write_private(path: Path, text: str) -> None:
     """Whole or not at all, and with mode 600 from the start."""
     path = path.resolve()
     try:
-        write_whole(path, text.encode())
+        write_atomically(path, text.encode())
     except OSError as error:
         raise BadLab(f"{path} cannot be written: {error.strerror}") from error
 

@@ -17,7 +17,7 @@ from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.lab.file import BadLab, Lab
 from cipherbed_agent.lab.server import address
 from cipherbed_agent.logs import LogFormat
-from cipherbed_agent.processes import ending_with_us
+from cipherbed_agent.processes import with_parent_death_signal
 
 _log = logging.getLogger(__name__)
 _BAD_SETTINGS = 2
@@ -33,7 +33,7 @@ class InUse(Exception):
 
 
 @contextlib.contextmanager
-def sole_use(path: Path) -> Iterator[None]:
+def exclusive_lock(path: Path) -> Iterator[None]:
     """An abstract socket is a lock that holds across users, and that no crash or editor can leave stale."""
     with socket.socket(socket.AF_UNIX) as lock:
         try:
@@ -80,7 +80,7 @@ class _Worker:
         # Its settings may hold a password, so they are no argument.
         command = [sys.executable, "-P", "-m", "cipherbed_agent.worker", self.unit, "-"]
         self.process = subprocess.Popen(
-            ending_with_us([*command, "--revive"] if revive else command, signal.SIGTERM),
+            with_parent_death_signal([*command, "--revive"] if revive else command, signal.SIGTERM),
             stdin=subprocess.PIPE,
             env=self.environment,
             start_new_session=True,

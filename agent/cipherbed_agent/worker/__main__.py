@@ -15,12 +15,12 @@ import sys
 from cipherbed_agent.boards.base import BoardConfig, LabFault
 from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.boards.power import switch_power
-from cipherbed_agent.contract import NAME_PATTERN, Welcome
+from cipherbed_agent.contract import NAME_PATTERN, OfferReply
 from cipherbed_agent.logs import start_logging
+from cipherbed_agent.worker.board_worker import BoardWorker
 from cipherbed_agent.worker.client import BoardClient, Refused
-from cipherbed_agent.worker.doorbell import Doorbell
-from cipherbed_agent.worker.serving import BoardWorker
 from cipherbed_agent.worker.spool import Spool
+from cipherbed_agent.worker.wakeup_listener import WakeupListener
 
 _log = logging.getLogger("cipherbed_agent.worker")
 
@@ -56,13 +56,13 @@ def main() -> int:
             _revive(config.power_cycle)
         return 3
 
-    def install_bell(welcome: Welcome) -> Doorbell:
-        return Doorbell(
+    def start_listener(welcome: OfferReply) -> WakeupListener:
+        return WakeupListener(
             None if own_broker == "off" else own_broker or welcome.broker_url, welcome.queue, ca_file
         )
 
     with board:
-        worker = BoardWorker(board, config, client, Spool(url, token, arguments.unit), install_bell)
+        worker = BoardWorker(board, config, client, Spool(url, token, arguments.unit), start_listener)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: worker.stop())
         try:

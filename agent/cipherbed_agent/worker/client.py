@@ -15,10 +15,10 @@ from cipherbed_agent.contract import (
     HeartbeatReply,
     Lease,
     Model,
+    OfferReply,
     Receipt,
     Report,
     SelfTestReport,
-    Welcome,
 )
 
 Reply = TypeVar("Reply", bound=Model)
@@ -69,8 +69,8 @@ class BoardClient:
         self._http = http_client(url, token, "/agent/boards", ca_file)
         self._unit = unit
 
-    def offer(self, offer: BoardOffer) -> Welcome:
-        return self._ask("PUT", "", offer, Welcome)
+    def offer(self, offer: BoardOffer) -> OfferReply:
+        return self._ask("PUT", "", offer, OfferReply)
 
     def claim(self, token: str) -> ClaimReply:
         return self._ask("POST", "/claim", Claim(token=token), ClaimReply)

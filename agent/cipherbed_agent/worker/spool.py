@@ -7,13 +7,13 @@ import logging
 from pydantic import ValidationError
 
 from cipherbed_agent.contract import Model, Report
-from cipherbed_agent.files import write_whole
+from cipherbed_agent.files import write_atomically
 from cipherbed_agent.paths import state_dir
 
 _log = logging.getLogger(__name__)
 
 
-class Unsent(Model):
+class PendingReport(Model):
     run: int
     report: Report
 
@@ -26,16 +26,16 @@ class Spool:
         owner = hashlib.sha256(f"{url} {token}".encode()).hexdigest()[:16]
         self._path = state_dir() / "spool" / f"{unit}-{owner}.json"
 
-    def keep(self, unsent: Unsent) -> None:
+    def keep(self, unsent: PendingReport) -> None:
         """A full disk is no reason not to send it."""
         try:
-            write_whole(self._path, unsent.model_dump_json().encode())
+            write_atomically(self._path, unsent.model_dump_json().encode())
         except OSError as error:
             _log.warning("the report could not be kept on disk: %s", error, extra={"run": unsent.run})
 
-    def left_over(self) -> Unsent | None:
+    def left_over(self) -> PendingReport | None:
         try:
-            return Unsent.model_validate_json(self._path.read_bytes())
+            return PendingReport.model_validate_json(self._path.read_bytes())
         except (OSError, ValidationError):
             return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from cipherbed.bench.request import MOST_MESSAGE_BYTES, Selection
+from cipherbed.bench.request import MAX_MESSAGE_BYTES, Selection
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.manifest import Axis, Option, OptionValue
 from cipherbed.catalog.names import chosen, fold, unknown
@@ -71,8 +71,8 @@ def _check_lengths(lengths: Sequence[int], algorithms: Sequence[Algorithm]) -> N
     if lengths and not any(algorithm.takes_messages for algorithm in algorithms):
         raise InputError(f"{algorithms[0].slug} has no message length to choose. Its size is --key-bits.")
     for length in lengths:
-        if not 0 <= length <= MOST_MESSAGE_BYTES:
-            raise InputError(f"A message has 0 to {MOST_MESSAGE_BYTES:,} bytes, not {length:,}.")
+        if not 0 <= length <= MAX_MESSAGE_BYTES:
+            raise InputError(f"A message has 0 to {MAX_MESSAGE_BYTES:,} bytes, not {length:,}.")
         if all(a.kind == "block" and a.manifest.block_bytes != length for a in algorithms):
             raise InputError(
                 f"A block cipher is measured on one block, not on {length} bytes. "

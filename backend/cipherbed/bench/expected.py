@@ -27,7 +27,7 @@ class Check(Model):
     )
 
 
-class Recipe(Model):
+class MeasurementPlan(Model):
     task: Task
     samples: list[list[int]] = Field(description="Each is the sum of these timed calls")
     painted: list[int] = Field(description="The stack is the deepest of these")
@@ -41,5 +41,7 @@ class Expected(Model):
     clock_hz: int | None
     activities: list[str] = Field(description="For each observation, what the board is doing")
     checks: list[Check]
-    recipes: list[Recipe]
-    cramped: str | None = Field(default=None, description="If a stack overflow means `does-not-fit`: why")
+    recipes: list[MeasurementPlan]
+    stack_shortfall_reason: str | None = Field(
+        default=None, description="If a stack overflow means `does-not-fit`: why"
+    )

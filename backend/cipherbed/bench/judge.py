@@ -5,7 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cipherbed.bench.expected import Check, Expected, Recipe
+from cipherbed.bench.expected import Check, Expected, MeasurementPlan
 from cipherbed.bench.keys import flaw
 from cipherbed.bench.result import Measurement, Result, Spread, Timing
 from cipherbed_agent.contract import Observation, Observations, Outcome
@@ -20,7 +20,7 @@ def judge(expected: Expected, observations: Observations) -> Result:
     try:
         if complaint := next((words for _, words in failed_checks(expected, observations)), None):
             return Result(outcome=Outcome.WRONG_OUTPUT, reason=complaint)
-        if ending := early_ending(expected, observations):
+        if ending := early_failure(expected, observations):
             return ending
         measurements = [
             _measure(recipe, observations.steps, expected.clock_hz) for recipe in expected.recipes
@@ -30,11 +30,11 @@ def judge(expected: Expected, observations: Observations) -> Result:
     return Result(outcome=Outcome.PASSED, check=expected.check, measurements=measurements)
 
 
-def early_ending(expected: Expected, observations: Observations) -> Result | None:
+def early_failure(expected: Expected, observations: Observations) -> Result | None:
     """Why the plan was not played to its end, if it wasn't."""
     if fault := observations.fault:
-        if fault.outcome == Outcome.STACK_OVERFLOW and expected.cramped:
-            return Result(outcome=Outcome.DOES_NOT_FIT, reason=expected.cramped)
+        if fault.outcome == Outcome.STACK_OVERFLOW and expected.stack_shortfall_reason:
+            return Result(outcome=Outcome.DOES_NOT_FIT, reason=expected.stack_shortfall_reason)
         known = fault.observation is not None and fault.observation < len(expected.activities)
         during = f"in {expected.activities[fault.observation or 0]}: " if known else ""
         return Result(outcome=fault.outcome, reason=during + fault.reason)
@@ -94,7 +94,7 @@ def _difference(got: bytes, wanted: bytes) -> str:
     return f"is wrong from byte {first}: {got[shown].hex()}, not {wanted[shown].hex()}"
 
 
-def _measure(recipe: Recipe, steps: Sequence[Observation], clock_hz: int | None) -> Measurement:
+def _measure(recipe: MeasurementPlan, steps: Sequence[Observation], clock_hz: int | None) -> Measurement:
     samples = [[steps[place] for place in places] for places in recipe.samples]
     calls = [call for sample in samples for call in sample]
     counters = {

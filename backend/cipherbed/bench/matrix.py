@@ -12,13 +12,13 @@ from cipherbed.bench.choices import check_choices, levels_of
 from cipherbed.bench.estimate import cycles_per_second
 from cipherbed.bench.kinds import kind_of
 from cipherbed.bench.kinds.base import Kind
-from cipherbed.bench.request import MOST_RUNS, RunSpec, Selection, Task
+from cipherbed.bench.request import MAX_RUNS, RunSpec, Selection, Task
 from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.external_libraries import lacking, not_installed
 from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.manifest import NUMERIC_KINDS
 from cipherbed.catalog.names import ALL, chosen, fold, listed, swept, unknown
 from cipherbed.catalog.operations import ON_REQUEST, operations_of
-from cipherbed.catalog.outside import lacking, not_installed
 from cipherbed.catalog.variant import DEFAULT_COMPILER, Variant
 from cipherbed.errors import InputError
 from cipherbed.sources.algorithms import implementing, new_algorithm, new_slug
@@ -54,9 +54,9 @@ def expand(selection: Selection) -> list[RunSpec]:
         try:
             for run in _runs(item, boards, selection):
                 runs[run.model_dump_json()] = run
-                if len(runs) > MOST_RUNS:
+                if len(runs) > MAX_RUNS:
                     raise InputError(
-                        f"That comes to more than {MOST_RUNS:,} runs. Split it into smaller jobs."
+                        f"That comes to more than {MAX_RUNS:,} runs. Split it into smaller jobs."
                     )
         except _NoRuns:
             if item.named:

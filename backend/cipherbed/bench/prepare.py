@@ -32,7 +32,7 @@ def prepare(spec: RunSpec) -> Prepared:
     """Raises `SetupError` where a compiler is missing, or the machine fails."""
     board, kind = board_types()[spec.board], kind_of(spec.variant)
     built = build(spec.variant, board, kind.entries(), room=kind.message_room(spec.tasks))
-    if result := unusable(built, board, kind):
+    if result := build_failure(built, board, kind):
         return Prepared(build=built, result=result)
     assert built.image
     script = Script(built.image)
@@ -40,11 +40,11 @@ def prepare(spec: RunSpec) -> Prepared:
         kind.write_benchmark(script, spec)
     except ReferenceFailed as failure:
         return Prepared(build=built, result=Result(outcome=failure.outcome, reason=str(failure)))
-    plan, expected = script.finish(kind.check, cramped(built, board, kind))
+    plan, expected = script.finish(kind.check, stack_shortfall_reason(built, board, kind))
     return Prepared(build=built, plan=plan, expected=expected)
 
 
-def cramped(built: Build, board: BoardType, kind: Kind) -> str | None:
+def stack_shortfall_reason(built: Build, board: BoardType, kind: Kind) -> str | None:
     """The reason to give if the stack overflows, where that would be for want of RAM and no fault."""
     size = built.record.footprint
     assert size
@@ -58,7 +58,7 @@ def cramped(built: Build, board: BoardType, kind: Kind) -> str | None:
     )
 
 
-def unusable(built: Build, board: BoardType, kind: Kind) -> Result | None:
+def build_failure(built: Build, board: BoardType, kind: Kind) -> Result | None:
     """Why a build must not go to a board, if it must not."""
     size = built.record.footprint
     if size is None:

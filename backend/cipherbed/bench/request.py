@@ -9,9 +9,9 @@ from cipherbed.catalog.variant import Variant
 from cipherbed.toolchain.compilers import label_on
 from cipherbed_agent.contract import Model
 
-MOST_MESSAGE_BYTES = 65_536
-MOST_SAMPLES = 1_000
-MOST_RUNS = 5_000
+MAX_MESSAGE_BYTES = 65_536
+MAX_SAMPLES = 1_000
+MAX_RUNS = 5_000
 DEFAULT_SEED = 1
 
 SCALED = "scaled"
@@ -47,7 +47,7 @@ class Selection(Model):
         default={}, max_length=20, description="Such as `exponent` and `q`: see each algorithm's `workloads`"
     )
     operations: list[Name] = Field(default=[], max_length=20)
-    samples: int | None = Field(default=None, ge=1, le=MOST_SAMPLES)
+    samples: int | None = Field(default=None, ge=1, le=MAX_SAMPLES)
     seed: int = Field(default=DEFAULT_SEED, ge=0, lt=2**53)
     quick: bool = Field(
         default=False, description="Time a part of key generations and RSA transfers, and scale"

@@ -14,7 +14,7 @@ from cipherbed_agent.contract import Basis, Model, Outcome
 
 Timing = Literal["varies", "no-variation", "not-assessed"]
 
-SOUND_OUTCOMES = (Outcome.PASSED, Outcome.DOES_NOT_FIT)
+NON_FAILURES = (Outcome.PASSED, Outcome.DOES_NOT_FIT)
 """Not to fit is a result, and no failure."""
 NO_VERDICT = (Outcome.LAB_FAULT, Outcome.CANCELLED)
 """These say nothing about the code."""

@@ -5,22 +5,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from cipherbed.bench.expected import Check, Expected, Recipe
+from cipherbed.bench.expected import Check, Expected, MeasurementPlan
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Call, Checksum, Fill, Image, Plan, Read, Repeat, SimpleStep, Step, Write
 
 
 @dataclass(frozen=True)
-class Manner:
+class CallMode:
     """How a call is made."""
 
     mode: Literal["plain", "timed", "painted"]
     paint: int = 0
 
 
-PLAIN = Manner("plain")
-TIMED = Manner("timed")
-PAINTED = (Manner("painted", 0xA5), Manner("painted", 0x5A))
+PLAIN = CallMode("plain")
+TIMED = CallMode("timed")
+PAINTED = (CallMode("painted", 0xA5), CallMode("painted", 0x5A))
 """Twice, since data that equals the paint would hide."""
 
 
@@ -30,7 +30,7 @@ class Script:
     def __init__(self, image: Image) -> None:
         self.image = image
         self.checks: list[Check] = []
-        self.recipes: list[Recipe] = []
+        self.recipes: list[MeasurementPlan] = []
         self.occasion = ""
         """What the steps now being written are for, such as `random input 3`."""
         self._steps: list[Step] = []
@@ -48,13 +48,13 @@ class Script:
     def fill(self, buffer: str, length: int, seed: int) -> None:
         self._add(Fill(buffer=self._buffers[buffer], length=length, seed=seed))
 
-    def call(self, entry: str, *arguments: int, manner: Manner, cycle_limit: int) -> int:
+    def call(self, entry: str, *arguments: int, mode: CallMode, cycle_limit: int) -> int:
         step = Call(
             entry=self.image.entries.index(entry),
             arguments=list(arguments),
             cycle_limit=cycle_limit,
-            mode=manner.mode,
-            paint=manner.paint,
+            mode=mode.mode,
+            paint=mode.paint,
         )
         return self._observe(step, entry)
 
@@ -75,14 +75,14 @@ class Script:
         self._steps.append(Repeat(times=times, steps=self._repeated))
         self._repeated = None
 
-    def finish(self, check: str, cramped: str | None = None) -> tuple[Plan, Expected]:
+    def finish(self, check: str, stack_shortfall_reason: str | None = None) -> tuple[Plan, Expected]:
         expected = Expected(
             check=check,
             clock_hz=board_types()[self.image.board_type].clock_hz,
             activities=self._activities,
             checks=self.checks,
             recipes=self.recipes,
-            cramped=cramped,
+            stack_shortfall_reason=stack_shortfall_reason,
         )
         return Plan(steps=self._steps), expected
 

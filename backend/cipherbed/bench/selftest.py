@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from cipherbed.errors import SetupError
+from cipherbed.toolchain.compiler_driver import BuildFailed
 from cipherbed.toolchain.selftest import BUFFER_BYTES, link_entries
-from cipherbed.toolchain.workshop import BuildFailed
 from cipherbed_agent.board_types import BoardType, board_types
 from cipherbed_agent.contract import Call, Image, Observation, Observations, Plan, Read, Step, Write
 

@@ -15,7 +15,7 @@ from cipherbed.sources.source import Source
 from cipherbed.sources.vector_text import Unusable
 from cipherbed.sources.vectors import VectorFile, parse_vectors
 
-MOST_FILE_BYTES = 16 << 20
+MAX_FILE_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def read_vectors(name: str, algorithm_name: str | None = None, source: Source | 
     """A file or, if there is no such file, the known answers of the algorithm so named."""
     path = Path(name)
     names_algorithm = not path.suffix and len(path.parts) == 1 and not path.is_file()
-    file = _known_answers(name) if names_algorithm else parse_vectors(name, read_bytes(path, MOST_FILE_BYTES))
+    file = _known_answers(name) if names_algorithm else parse_vectors(name, read_bytes(path, MAX_FILE_BYTES))
     try:
         algorithm = _algorithm(file, algorithm_name, source)
     except InputError as error:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cipherbed.bench.desk import Desk
-from cipherbed.bench.judge import early_ending, failed_checks
+from cipherbed.bench.judge import early_failure, failed_checks
 from cipherbed.bench.kinds import kind_of
+from cipherbed.bench.local_boards import LocalBoards
 from cipherbed.bench.matrix import expand
-from cipherbed.bench.prepare import cramped, unusable
+from cipherbed.bench.prepare import build_failure, stack_shortfall_reason
 from cipherbed.bench.request import Selection
 from cipherbed.bench.script import Script
 from cipherbed.bench.vectors import Vectors
@@ -81,8 +81,10 @@ def sort_cases(
     for spec in expand(selection):
         kind, cases = kind_of(spec.variant), {}
         for number, case in by_key.get(spec.variant.key_bits or 0, {}).items():
-            if objection := kind.objection(case) or kind.too_long(case, board_types()[spec.board]):
-                skipped[number] = objection
+            if unsupported_reason := kind.unsupported_reason(case) or kind.too_long(
+                case, board_types()[spec.board]
+            ):
+                skipped[number] = unsupported_reason
             else:
                 cases[number] = case
         if cases:
@@ -93,21 +95,21 @@ def sort_cases(
     return batches, dict(sorted(skipped.items()))
 
 
-def verify(batch: Batch, desk: Desk, progress: Progress = lambda fraction: None) -> Verdict:
+def verify(batch: Batch, local_boards: LocalBoards, progress: Progress = lambda fraction: None) -> Verdict:
     board, kind = board_types()[batch.board], kind_of(batch.variant)
     built = build(batch.variant, board, kind.entries(), room=kind.case_room(batch.cases.values(), board))
-    ending = unusable(built, board, kind)
+    ending = build_failure(built, board, kind)
     complaints: dict[int, str] = {}
     passed: list[int] = []
     if ending is None:
         assert built.image
         script = Script(built.image)
         kind.write_cases(script, batch.cases, "case")
-        plan, expected = script.finish("vectors", cramped(built, board, kind))
-        observations = desk.play(built.image, plan, progress)
+        plan, expected = script.finish("vectors", stack_shortfall_reason(built, board, kind))
+        observations = local_boards.play(built.image, plan, progress)
         for check, complaint in failed_checks(expected, observations):
             complaints.setdefault(check.case or 0, complaint)
-        ending = early_ending(expected, observations)
+        ending = early_failure(expected, observations)
         unreached = {
             c.case for c in expected.checks if max(c.observations, default=0) >= len(observations.steps)
         }
@@ -118,7 +120,7 @@ def verify(batch: Batch, desk: Desk, progress: Progress = lambda fraction: None)
     return Verdict(
         variant=batch.variant,
         board=batch.board,
-        basis=desk.basis(batch.board),
+        basis=local_boards.basis(batch.board),
         outcome=Outcome.WRONG_OUTPUT if complaints else outcome,
         reasons=[*complaints.values(), *([ending.reason] if ending and ending.reason else [])],
         passed=passed,

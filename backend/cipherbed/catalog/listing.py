@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.external_libraries import lacking
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import Evidence, KindName, Language, OptionValue, Security
 from cipherbed.catalog.operations import operations_of
-from cipherbed.catalog.outside import lacking
 from cipherbed.catalog.security import VariantSecurity, security_of
 from cipherbed.catalog.usage import usage_of
 from cipherbed_agent.board_types import Architecture, BoardType, board_types

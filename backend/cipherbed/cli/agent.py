@@ -65,7 +65,7 @@ def _lab(file: Path | None, shared: bool = False) -> Iterator[lab_file.Lab]:
     path = file or lab_file.default_path()
     with _plain_errors():
         lab = lab_file.read_lab(path)
-        with nullcontext() if shared else supervisor.sole_use(path):
+        with nullcontext() if shared else supervisor.exclusive_lock(path):
             yield lab
 
 
@@ -132,7 +132,7 @@ def doctor(
     """Explain what is wrong with the lab's file, its server and its boards. Exits 3 if anything is."""
     problems = 0
 
-    def say(subject: str, remarks: Iterable[examinations.Remark]) -> None:
+    def say(subject: str, remarks: Iterable[examinations.Diagnosis]) -> None:
         nonlocal problems
         for remark in remarks:
             problems += remark.level == "problem"
@@ -143,7 +143,7 @@ def doctor(
         if lab.token:
             say("file", examinations.examine_file(file or lab_file.default_path()))
         if not boards:
-            say("file", [examinations.Remark("problem", "it has no boards; try `cipherbed agent detect`")])
+            say("file", [examinations.Diagnosis("problem", "it has no boards; try `cipherbed agent detect`")])
         say("server", examinations.examine_server(lab))
         for unit, config in boards.items():
             say(unit, examinations.examine_board(config))
@@ -179,7 +179,7 @@ def restore(
         if config is None or config.device != unit:
             config = stack.enter_context(_lab(file, while_running)).board(unit)
         elif not while_running:
-            stack.enter_context(supervisor.sole_use(file or lab_file.default_path()))
+            stack.enter_context(supervisor.exclusive_lock(file or lab_file.default_path()))
         print(f"Wrote and verified {backups.restore(config, source).summary}.")
 
 

@@ -14,7 +14,7 @@ _TIMEOUT_SECONDS = 120
 _PAGE = 1_000
 
 
-class ServerAway(SetupError):
+class ServerUnavailable(SetupError):
     """The server did not answer, or failed. It may be back in a moment."""
 
     def __init__(self, message: str, may_have_arrived: bool = True) -> None:
@@ -63,9 +63,11 @@ class Client:
             )
         except httpx.RequestError as error:
             sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
-            raise ServerAway(f"No answer from {self.url}: {error or type(error).__name__}.", sent) from None
+            raise ServerUnavailable(
+                f"No answer from {self.url}: {error or type(error).__name__}.", sent
+            ) from None
         except Unreachable as error:
-            raise ServerAway(f"The server failed: {error}") from None
+            raise ServerUnavailable(f"The server failed: {error}") from None
         except Refused as refusal:
             raise InputError(str(refusal)) from None
 

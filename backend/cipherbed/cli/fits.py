@@ -6,29 +6,29 @@ from typing import Annotated, Any, get_args
 import typer
 from rich.table import Table
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import SOUND_OUTCOMES, RunReport, find_measurement
+from cipherbed.bench.result import NON_FAILURES, RunReport, find_measurement
 from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.names import listed
 from cipherbed.cli.client import Client, has_server
-from cipherbed.cli.following import wait_for
-from cipherbed.cli.local import Wires, bench_all
+from cipherbed.cli.job_progress import wait_for
+from cipherbed.cli.local import WiringOptions, bench_all
 from cipherbed.cli.reporting import exit_status
 from cipherbed.cli.terminal import AsJson, console, print_json, say, table
 from cipherbed.compare.cell import Cell
-from cipherbed.compare.fits import Candidate, Fitting, Usage, fit
+from cipherbed.compare.fits import Candidate, FitsResult, Usage, fit
 from cipherbed.compare.fits_budget import Constraints, Purpose
 from cipherbed.compare.fits_runs import required_runs
-from cipherbed.compare.units import counted
 from cipherbed.errors import InputError
+from cipherbed.units import counted
 from cipherbed_agent.contract import Outcome
 
 _MAX_NAMES = 6
 
 
 def command(
-    wiring: Wires,
+    wiring: WiringOptions,
     board: Annotated[str, typer.Option(metavar="TYPE", help="The board type.")],
     purpose: Annotated[str, typer.Option(help=f"One of: {', '.join(get_args(Purpose))}.")] = "aead",
     length: Annotated[int, typer.Option("--bytes", metavar="N", help="The packet's size.")] = 128,
@@ -53,7 +53,7 @@ def command(
     here = local or wiring != Wiring() or not has_server()
     fitting, runs = _here(budget, wiring) if here else _on_server(budget, measure)
     for run in runs:
-        if run.outcome not in SOUND_OUTCOMES:
+        if run.outcome not in NON_FAILURES:
             say(f"{run.algorithm} {run.implementation}: {run.outcome}: {run.reason}")
     if as_json:
         print_json(fitting.model_dump(mode="json"))
@@ -64,24 +64,24 @@ def command(
     raise typer.Exit(exit_status(faults) if faults else 0 if fitting.fits else 1)
 
 
-def _on_server(budget: Constraints, measure: bool) -> tuple[Fitting, list[RunReport]]:
+def _on_server(budget: Constraints, measure: bool) -> tuple[FitsResult, list[RunReport]]:
     client, query, runs = Client(), budget.model_dump(mode="json", exclude_none=True), []
     if measure:
         for job_id in client.call("POST", "/fits/missing", **query)["jobs"]:
             say(f"Waiting for job {job_id}: {client.url}/jobs/{job_id}")
             runs += [RunReport.model_validate(run) for run in wait_for(client, job_id)["runs"]]
-    return Fitting.model_validate(client.call("GET", "/fits", **query)), runs
+    return FitsResult.model_validate(client.call("GET", "/fits", **query)), runs
 
 
-def _here(budget: Constraints, wiring: Wiring) -> tuple[Fitting, list[RunReport]]:
+def _here(budget: Constraints, wiring: Wiring) -> tuple[FitsResult, list[RunReport]]:
     board, specs = find_board(budget.board).slug, required_runs(budget)
-    with Desk([board], wiring) as desk:
-        if budget.basis not in (None, basis := desk.basis(board)):
+    with LocalBoards([board], wiring) as local_boards:
+        if budget.basis not in (None, basis := local_boards.basis(board)):
             raise InputError(
                 f"Here {board} gives {basis} figures, not {budget.basis} ones. --device names a real board."
             )
         say(f"Measuring here: {counted(len(specs), 'run')}.")
-        runs = bench_all(specs, lambda _: desk)
+        runs = bench_all(specs, lambda _: local_boards)
     cells = [cell for spec, run in zip(specs, runs, strict=True) for cell in _cells(budget, spec, run)]
     return fit(budget, cells), runs
 
@@ -132,7 +132,7 @@ def _table(candidates: list[Candidate]) -> Table:
     return made
 
 
-def _print(fitting: Fitting, here: bool) -> None:
+def _print(fitting: FitsResult, here: bool) -> None:
     output = console()
     nothing = "Nothing that has been measured fits." if fitting.missing else "Nothing fits."
     output.print(_table(fitting.fits) if fitting.fits else nothing)

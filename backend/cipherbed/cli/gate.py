@@ -7,8 +7,8 @@ import typer
 
 from cipherbed.cli import origin
 from cipherbed.cli.client import Client, has_server
-from cipherbed.cli.following import wait_for
 from cipherbed.cli.gating import Question, judge_here, judge_there, run_there
+from cipherbed.cli.job_progress import wait_for
 from cipherbed.cli.local import NoSandbox, running_here
 from cipherbed.cli.terminal import AsJson, say
 from cipherbed.cli.verdicts import check_outputs, report, write

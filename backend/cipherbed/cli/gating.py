@@ -10,11 +10,11 @@ from typing import Any
 
 import typer
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.cli import origin
 from cipherbed.cli.client import Client
-from cipherbed.cli.following import patiently, wait_for
+from cipherbed.cli.job_progress import wait_for, with_retries
 from cipherbed.cli.local import bench_all
 from cipherbed.cli.terminal import INTERRUPTED, say
 from cipherbed.errors import InputError, SetupError
@@ -53,8 +53,8 @@ def judge_here(work: Work, question: Question) -> tuple[list[Benchmark], Verdict
                 f"Without a server the only {board.slug} is this computer's, whose figures are "
                 f"{board.default_basis}. The [job] asks for another basis, a lab or a unit."
             )
-    with Desk([board.slug for board in boards], Wiring()) as desk:
-        reports = bench_all(specs, lambda board: desk)
+    with LocalBoards([board.slug for board in boards], Wiring()) as local_boards:
+        reports = bench_all(specs, lambda board: local_boards)
     processors = {board.slug: _processor(board.slug) for board in boards}
     runs = [Benchmark.model_validate(run.model_dump() | processors[run.board]) for run in reports]
     baseline = Baseline(choice.file, question.saved.runs) if choice and question.saved else Baseline()
@@ -73,7 +73,7 @@ def run_there(
     """The ended job. A pipeline that is cancelled leaves none behind to hold the boards."""
     request = work.model_dump(mode="json", exclude_defaults=True) | named.fields()
     if source:
-        request["source"] = patiently(partial(client.upload, source))
+        request["source"] = with_retries(partial(client.upload, source))
     deadline = datetime.now(UTC) + timedelta(seconds=work.deadline)
     request |= {
         "basis": work.basis,
@@ -82,7 +82,7 @@ def run_there(
         "idempotency_key": key or uuid.uuid4().hex,
     }
     try:
-        job_id = patiently(partial(client.call, "POST", "/jobs", request))["id"]
+        job_id = with_retries(partial(client.call, "POST", "/jobs", request))["id"]
     except InputError as refusal:
         if datetime.now(UTC) < deadline:
             raise
@@ -105,5 +105,7 @@ def judge_there(client: Client, job: Any, question: Question) -> tuple[list[Benc
     body = question.rules.model_dump(mode="json", exclude_defaults=True)
     if question.saved:
         body["saved"] = question.saved.model_dump(mode="json", exclude_defaults=True)
-    verdict = patiently(partial(client.call, "POST", f"/jobs/{job['id']}/gate", body, accept=question.accept))
+    verdict = with_retries(
+        partial(client.call, "POST", f"/jobs/{job['id']}/gate", body, accept=question.accept)
+    )
     return [Benchmark.model_validate(run) for run in job["runs"]], Verdict.model_validate(verdict)

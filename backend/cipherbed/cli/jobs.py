@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cipherbed.cli.client import Client
-from cipherbed.cli.following import finish_with
+from cipherbed.cli.job_progress import wait_and_print
 from cipherbed.cli.terminal import AsJson, console, table
 
 command = typer.Typer(help="List, await and cancel jobs on a server.", no_args_is_help=True)
@@ -28,7 +28,7 @@ def list_jobs() -> None:
 @command.command()
 def wait(job_id: JobId, as_json: AsJson = False) -> None:
     """Wait for a job's results, as `submit --wait` does."""
-    finish_with(Client(), job_id, as_json)
+    wait_and_print(Client(), job_id, as_json)
 
 
 @command.command()

@@ -13,7 +13,7 @@ from cipherbed.catalog.listing import (
     describe_catalog,
 )
 from cipherbed.catalog.names import listed
-from cipherbed.cli import selecting
+from cipherbed.cli import matrix_options
 from cipherbed.cli.terminal import AsJson, console, table
 from cipherbed.compare.grid import grouped
 
@@ -30,7 +30,7 @@ def command(
     """Show the algorithms and board types."""
     catalog = describe_catalog(everything)
     if names:
-        named = [describe_algorithm(load_catalog().find(name)[0]) for name in selecting.words(names)]
+        named = [describe_algorithm(load_catalog().find(name)[0]) for name in matrix_options.words(names)]
         catalog = catalog.model_copy(update={"algorithms": named})
     if as_json:
         print(catalog.model_dump_json(indent=2))

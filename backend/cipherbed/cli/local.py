@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.bench.request import RunSpec
 from cipherbed.bench.result import RunReport
 from cipherbed.cli.groups import Group
-from cipherbed.cli.terminal import in_turn
+from cipherbed.cli.terminal import run_with_progress
 from cipherbed.sources.in_use import require_sandbox, using
 from cipherbed.sources.source import Source
 
@@ -41,7 +41,7 @@ def _wiring(
     return Wiring(device, data_device, programmer, may_erase)
 
 
-Wires = Annotated[Wiring, Group(_wiring)]
+WiringOptions = Annotated[Wiring, Group(_wiring)]
 
 
 @contextmanager
@@ -52,6 +52,8 @@ def running_here(source: Source | None, no_sandbox: bool) -> Iterator[None]:
         yield
 
 
-def bench_all(specs: Sequence[RunSpec], desk_for: Callable[[str], Desk]) -> list[RunReport]:
-    """`desk_for` gives the desk that has a board type."""
-    return in_turn([(f"{s.label} on {s.board}", partial(bench, s, desk_for(s.board))) for s in specs])
+def bench_all(specs: Sequence[RunSpec], desk_for: Callable[[str], LocalBoards]) -> list[RunReport]:
+    """`desk_for` gives the local_boards that has a board type."""
+    return run_with_progress(
+        [(f"{s.label} on {s.board}", partial(bench, s, desk_for(s.board))) for s in specs]
+    )

@@ -8,7 +8,7 @@ import typer
 
 from cipherbed.catalog.names import pick
 from cipherbed.errors import InputError
-from cipherbed.sources.program import slugged
+from cipherbed.sources.program import slugify
 from cipherbed.sources.scaffold import KINDS, scaffold
 
 
@@ -21,7 +21,7 @@ def command(
     ] = False,
 ) -> None:
     """Start a source of your own, which `bench --source` can measure at once."""
-    slug = slugged(name or folder.resolve().name)
+    slug = slugify(name or folder.resolve().name)
     if not slug:
         raise InputError("The name needs a letter or a digit of ASCII: give --name NAME.")
     files = scaffold(slug, pick("kind", kind, {one: one for one in KINDS}), adapter)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 
+from cipherbed import units
 from cipherbed.bench.request import SCALED
-from cipherbed.bench.result import SOUND_OUTCOMES, UNVERIFIED_CHECKS, Measurement, RunReport
+from cipherbed.bench.result import NON_FAILURES, UNVERIFIED_CHECKS, Measurement, RunReport
 from cipherbed.catalog.variant import variant_label
 from cipherbed.cli.terminal import console, table
-from cipherbed.compare import units
 from cipherbed.compare.labels import BASES
 from cipherbed.toolchain.compilers import built_with
 from cipherbed_agent.contract import Basis, Outcome
@@ -20,7 +20,7 @@ _STATUS_STYLES = {"sound": "dim", "broken": "red"}
 
 def exit_status(outcomes: Iterable[Outcome | None]) -> int:
     """A failure of the code outranks one of the lab: it stands whatever a second try would bring."""
-    failures = set(outcomes).difference(SOUND_OUTCOMES)
+    failures = set(outcomes).difference(NON_FAILURES)
     if not failures:
         return 0
     return 3 if failures <= {Outcome.LAB_FAULT, None} else 1

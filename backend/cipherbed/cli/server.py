@@ -86,9 +86,9 @@ def api(
 def builder() -> None:
     """Compile and plan runs. Any number may run side by side."""
     with _runtime("builder") as runtime:
-        from cipherbed.server.queue.builder import build_for_ever
+        from cipherbed.server.queue.builder import run_builder
 
-        build_for_ever(runtime)
+        run_builder(runtime)
 
 
 @command.command()

@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import RunSpec
 from cipherbed.bench.result import RunReport
 from cipherbed.catalog.library import find_board
 from cipherbed.catalog.names import listed
-from cipherbed.cli import selecting
+from cipherbed.cli import matrix_options
 from cipherbed.cli.client import Client, has_server
-from cipherbed.cli.following import job_line, wait_for
-from cipherbed.cli.local import NoSandbox, Wires, bench_all, running_here
+from cipherbed.cli.job_progress import job_line, wait_for
+from cipherbed.cli.local import NoSandbox, WiringOptions, bench_all, running_here
 from cipherbed.cli.reporting import exit_status
 from cipherbed.cli.study_text import print_studies, print_study
 from cipherbed.cli.terminal import AsJson, print_json, say
@@ -30,7 +30,7 @@ from cipherbed.studies.swap import swapped_runs
 
 
 def command(
-    wiring: Wires,
+    wiring: WiringOptions,
     name: Annotated[
         str | None, typer.Argument(help=f"{listed(PAPERS)}, or the path of your own. With none, list them.")
     ] = None,
@@ -64,7 +64,7 @@ def command(
     text = read_text(path) if path.suffix or path.name != name else None
     study = built_in(name) if text is None else parse_study(path.name, text)
     size: Size = "full" if full else "quick"
-    chosen = [find_board(board).slug for board in selecting.words(boards)]
+    chosen = [find_board(board).slug for board in matrix_options.words(boards)]
     if replaces and not source_path:
         raise InputError("--replaces says what a source stands for: give --source too.")
     source = read_source(source_path) if source_path else None
@@ -99,7 +99,7 @@ def _here(study: Study, specs: Sequence[RunSpec], wiring: Wiring) -> tuple[Study
     wired = [spec.board for spec in specs if spec.board != "host"]
     if specs and not wired and wiring != Wiring():
         raise InputError("These runs are all on the host, which takes no device.")
-    with Desk(wired, wiring) as boards, Desk(["host"], Wiring()) as host:
+    with LocalBoards(wired, wiring) as boards, LocalBoards(["host"], Wiring()) as host:
         runs = bench_all(specs, lambda board: host if board == "host" else boards)
     readings = [reading for spec, run in zip(specs, runs, strict=True) for reading in of_run(spec, run)]
     return lay_out(study, readings), [run.model_dump(mode="json") for run in runs]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from cipherbed.bench.result import SOUND_OUTCOMES, RunReport
+from cipherbed.bench.result import NON_FAILURES, RunReport
 from cipherbed.cli.reporting import outcome_style
 from cipherbed.cli.terminal import console, table
-from cipherbed.compare.units import words
 from cipherbed.studies.report import FigurePair, OurFigure, StudyEvidence, StudyReport, StudyTable
+from cipherbed.units import words
 
 _ABOUT = "\N{ALMOST EQUAL TO}"
 _AT_MOST = "\N{LESS-THAN OR EQUAL TO}"
@@ -54,7 +54,7 @@ def print_study(report: StudyReport, runs: Sequence[RunReport]) -> None:
     for notice in report.notices:
         output.print(notice, style="yellow")
     for run in runs:
-        if run.outcome not in SOUND_OUTCOMES:
+        if run.outcome not in NON_FAILURES:
             failure = f"{run.algorithm} {run.implementation} on {run.board}: {run.outcome}: {run.reason}"
             output.print(failure, style=outcome_style(run.outcome))
     if outcomes := Counter(run.outcome for run in runs):

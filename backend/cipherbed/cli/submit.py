@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from cipherbed.cli import origin
-from cipherbed.cli.client import Client, ServerAway
-from cipherbed.cli.following import finish_with, job_line, patiently
-from cipherbed.cli.selecting import Matrix
+from cipherbed.cli.client import Client, ServerUnavailable
+from cipherbed.cli.job_progress import job_line, wait_and_print, with_retries
+from cipherbed.cli.matrix_options import Matrix
 from cipherbed.cli.terminal import AsJson, print_json, say
 
 _YEAR_SECONDS = 365 * 86_400
@@ -55,7 +55,7 @@ def command(
     job = _submit(client, request)
     print(job_line(client, job), file=sys.stderr if as_json or wait else sys.stdout)
     if wait:
-        finish_with(client, job["id"], as_json)
+        wait_and_print(client, job["id"], as_json)
     for offline in client.call("POST", "/jobs/preview", request | {"deadline": None})["offline"]:
         say(f"Waiting: {offline['reason']}.")
     if as_json:
@@ -67,11 +67,13 @@ def _submit(client: Client, request: dict[str, Any]) -> Any:
     send = partial(client.call, "POST", "/jobs", request)
     try:
         return send()
-    except ServerAway as error:
+    except ServerUnavailable as error:
         if not error.may_have_arrived:
             raise
     try:
-        return patiently(send)
-    except ServerAway as error:
+        return with_retries(send)
+    except ServerUnavailable as error:
         key = request["idempotency_key"]
-        raise ServerAway(f"{error} The job may exist. Try again with --idempotency-key {key}") from None
+        raise ServerUnavailable(
+            f"{error} The job may exist. Try again with --idempotency-key {key}"
+        ) from None

@@ -57,7 +57,7 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
 
 
-def in_turn(work: Sequence[tuple[str, Callable[[Callable[[float], None]], T]]]) -> list[T]:
+def run_with_progress(work: Sequence[tuple[str, Callable[[Callable[[float], None]], T]]]) -> list[T]:
     """Do each named piece of work under one progress bar. A piece gets a way to tell its fraction done."""
     results: list[T] = []
     with progress_bar() as bar:

@@ -54,15 +54,15 @@ def command(
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _stop)
-    from cipherbed.server.private.folder import default_path, open_folder
+    from cipherbed.server.embedded.folder import default_path, open_folder
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     with open_folder(data.expanduser() if data else default_path()) as folder:
         print("Starting PostgreSQL, Redis, the API, a builder and the boards...", file=sys.stderr, flush=True)
         with server_libraries():
-            from cipherbed.server.private.up import private_service
+            from cipherbed.server.embedded.up import embedded_service
 
-        with private_service(folder, port, starter) as service:
+        with embedded_service(folder, port, starter) as service:
             lines = [
                 f"Cipherbed is at {service.url}",
                 "",

@@ -6,17 +6,17 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from cipherbed.bench.desk import Desk
+from cipherbed.bench.local_boards import LocalBoards
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import Verdict, sort_cases, verify
-from cipherbed.cli import selecting
-from cipherbed.cli.local import NoSandbox, Wires, running_here
+from cipherbed.cli import matrix_options
+from cipherbed.cli.local import NoSandbox, WiringOptions, running_here
 from cipherbed.cli.reporting import exit_status, outcome_style
-from cipherbed.cli.terminal import AsJson, console, in_turn, print_json, table
+from cipherbed.cli.terminal import AsJson, console, print_json, run_with_progress, table
 from cipherbed.sources.source import read_source
 from cipherbed.toolchain.compilers import label_on
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 
 
 def command(
@@ -24,16 +24,16 @@ def command(
         str,
         typer.Argument(metavar="VECTOR_FILE", help="Test vectors, or an algorithm for its known answers."),
     ],
-    boards: selecting.Boards,
-    wiring: Wires,
+    boards: matrix_options.Boards,
+    wiring: WiringOptions,
     algorithm: Annotated[
         str | None, typer.Option(metavar="NAME", help="What the vectors are for, if the file does not say.")
     ] = None,
-    source_path: selecting.SourcePath = None,
-    implementations: selecting.Implementations = None,
-    options: selecting.Options = None,
-    compilers: selecting.Compilers = None,
-    optimisations: selecting.Optimisations = None,
+    source_path: matrix_options.SourcePath = None,
+    implementations: matrix_options.Implementations = None,
+    options: matrix_options.Options = None,
+    compilers: matrix_options.Compilers = None,
+    optimisations: matrix_options.Optimisations = None,
     no_sandbox: NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
@@ -42,15 +42,15 @@ def command(
     with running_here(vectors.source, no_sandbox):
         batches, skipped = sort_cases(
             vectors,
-            selecting.words(boards),
-            selecting.words(implementations),
-            selecting.option_values(options),
-            selecting.words(compilers),
-            selecting.words(optimisations),
+            matrix_options.words(boards),
+            matrix_options.words(implementations),
+            matrix_options.option_values(options),
+            matrix_options.words(compilers),
+            matrix_options.words(optimisations),
         )
-        with Desk([batch.board for batch in batches], wiring) as desk:
-            verdicts = in_turn(
-                [(f"{b.variant.label} on {b.board}", partial(verify, b, desk)) for b in batches]
+        with LocalBoards([batch.board for batch in batches], wiring) as local_boards:
+            verdicts = run_with_progress(
+                [(f"{b.variant.label} on {b.board}", partial(verify, b, local_boards)) for b in batches]
             )
     if as_json:
         runs = [verdict.model_dump(mode="json") for verdict in verdicts]
@@ -71,9 +71,9 @@ def _print(verdicts: list[Verdict], skipped: dict[int, str]) -> None:
     if verdicts:
         output.print(rows)
     for verdict in verdicts:
-        for reason in verdict.reasons[:_MOST_SHOWN]:
+        for reason in verdict.reasons[:_MAX_SHOWN]:
             output.print(f"{label_on(verdict.board, verdict.variant)} on {verdict.board}: {reason}")
-    for number, reason in list(skipped.items())[:_MOST_SHOWN]:
+    for number, reason in list(skipped.items())[:_MAX_SHOWN]:
         output.print(f"case {number} is skipped: {reason}", style="yellow")
     passed, failed = sum(len(v.passed) for v in verdicts), sum(len(v.failed) for v in verdicts)
     summary = f"Cases: {passed} passed, {failed} failed, {len(skipped)} skipped."

@@ -12,7 +12,7 @@ from cipherbed.compare.view import View
 
 
 @dataclass(frozen=True)
-class Arranged:
+class Arrangement:
     """Its sheet has only the lines that are shown."""
 
     view: View
@@ -29,7 +29,7 @@ class Arranged:
         return self.sheet.grid.merged or self.sheet.picks_winners
 
 
-def arrange(view: View, cells: Sequence[Cell]) -> Arranged:
+def arrange(view: View, cells: Sequence[Cell]) -> Arrangement:
     """The cells are those that pass the view's other filters than `option`."""
     design = DESIGNS[view.view]
     chosen = [cell for cell in cells if view.takes_settings(cell)] if view.option else cells
@@ -53,7 +53,7 @@ def arrange(view: View, cells: Sequence[Cell]) -> Arranged:
         for line in sorted(own, key=lambda line: line.x.value if line.x else 0)
     ]
     filled = {"metric": metric, "x": sheet.x, "sort": sort, "on": sheet.on or view.on}
-    return Arranged(view.model_copy(update=filled), sheet, len(series), cells, shades, all_lines)
+    return Arrangement(view.model_copy(update=filled), sheet, len(series), cells, shades, all_lines)
 
 
 def _crowded(view: View, cells: Sequence[Cell], limit: int) -> bool:

@@ -3,19 +3,19 @@
 import math
 from collections import Counter
 
+from cipherbed import units
 from cipherbed.bench.result import Measurement
-from cipherbed.compare import units
 from cipherbed.compare.comparison import Bin
 
-_MOST_BINS = 16
+_MAX_BINS = 16
 
 
 def bins_of(measurement: Measurement) -> list[Bin]:
     """Of equal width, which for cycles is a whole number."""
     values, cycles = measurement.values, measurement.spread.unit == "cycles"
     least, span = min(values), max(values) - min(values)
-    width = math.ceil((span + 1) / _MOST_BINS) if cycles else (span / _MOST_BINS or 1)
-    counts = Counter(min(int((value - least) / width), _MOST_BINS - 1) for value in values)
+    width = math.ceil((span + 1) / _MAX_BINS) if cycles else (span / _MAX_BINS or 1)
+    counts = Counter(min(int((value - least) / width), _MAX_BINS - 1) for value in values)
 
     def text(at: int) -> str:
         start = least + at * width

@@ -98,12 +98,12 @@ class Row(Label):
     entries: list[Entry] = Field(description="One for each column")
 
 
-class Remedy(Model):
+class SuggestedFilter(Model):
     title: str
     change: dict[str, str] = Field(description="To the view's query")
 
 
-class Caveat(Model):
+class ComparisonWarning(Model):
     """Why a comparison may mislead."""
 
     code: Literal[
@@ -119,7 +119,7 @@ class Caveat(Model):
     ]
     title: str
     text: str
-    remedies: list[Remedy] = Field(default=[])
+    remedies: list[SuggestedFilter] = Field(default=[])
 
 
 class Comparison(Model):
@@ -137,7 +137,7 @@ class Comparison(Model):
     total: int
     findings: list[str] = Field(description="What the figures come to")
     notes: list[str]
-    warnings: list[Caveat]
+    warnings: list[ComparisonWarning]
     missing: list[str] = Field(default=[], description="The runs that could change what it calls best")
 
     metrics: list[MetricName] = Field(description="Those that suit this view")

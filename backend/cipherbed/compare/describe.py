@@ -3,21 +3,21 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from cipherbed import units
 from cipherbed.bench.result import Measurement
-from cipherbed.compare import units
-from cipherbed.compare.arrange import Arranged
+from cipherbed.compare.arrange import Arrangement
 from cipherbed.compare.axes import axis_of, scale_for
 from cipherbed.compare.bins import bins_of
 from cipherbed.compare.cell import Cell, catalogued_implementation
 from cipherbed.compare.comparison import Column, Comparison, Entry, Figure, Measure, Row
 from cipherbed.compare.displays import DESIGNS
-from cipherbed.compare.fairness import caveats
 from cipherbed.compare.grid import Line, Spot, grouped
-from cipherbed.compare.labels import board_order, build_of, marks_of, naturally
+from cipherbed.compare.labels import board_order, build_of, marks_of, natural_key
 from cipherbed.compare.metrics import Metric
 from cipherbed.compare.missing import missing_runs
 from cipherbed.compare.provisional import Provisional
 from cipherbed.compare.view import MESSAGE, View
+from cipherbed.compare.warnings import caveats
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
@@ -51,7 +51,7 @@ def _text(value: float, metric: Metric, cell: Cell) -> str:
     return f"\N{ALMOST EQUAL TO}{metric.text(value)}" if cell.scaled and metric.timed else metric.text(value)
 
 
-def _entry(spot: Spot, column: Column, arranged: Arranged, provisional: Provisional) -> Entry:
+def _entry(spot: Spot, column: Column, arranged: Arrangement, provisional: Provisional) -> Entry:
     cell, sheet = spot.cell, arranged.sheet
     timing = {
         "varies": "Timing varies with the data",
@@ -82,7 +82,7 @@ def _entry(spot: Spot, column: Column, arranged: Arranged, provisional: Provisio
     )
 
 
-def _row(line: Line, arranged: Arranged, provisional: Provisional) -> Row:
+def _row(line: Line, arranged: Arrangement, provisional: Provisional) -> Row:
     grid = arranged.sheet.grid
     entries = [
         _entry(spot, column, arranged, provisional)
@@ -110,7 +110,7 @@ def _notes(view: View, columns: Sequence[Column], cells: Sequence[Cell], merged:
                 yield f"{board.name}: {power.volts:g} V, {power.milliamps:g} mA ({power.source})."
 
 
-def describe(arranged: Arranged, boards: Sequence[str], samples_of: SamplesOf) -> Comparison:
+def describe(arranged: Arrangement, boards: Sequence[str], samples_of: SamplesOf) -> Comparison:
     view, sheet = arranged.view, arranged.sheet
     grid, metric = sheet.grid, sheet.measures[0]
     spots = grid.all_spots()
@@ -149,5 +149,5 @@ def describe(arranged: Arranged, boards: Sequence[str], samples_of: SamplesOf) -
         metrics=list(DESIGNS[view.view].metrics),
         xs=sheet.xs,
         boards=sorted(boards, key=board_order),
-        options=sorted(settings, key=naturally),
+        options=sorted(settings, key=natural_key),
     )

@@ -7,14 +7,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from cipherbed import units
 from cipherbed.bench.request import SCALED
 from cipherbed.catalog.manifest import NUMERIC_KINDS
-from cipherbed.compare import units
 from cipherbed.compare.axes import axis_of, axis_through
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Axis, Column, Tick
 from cipherbed.compare.grid import Grid, Line, Spot, grouped, keep_best, lay_out, place_of, position
-from cipherbed.compare.labels import PALETTE, board_name, board_order, naturally
+from cipherbed.compare.labels import PALETTE, board_name, board_order, natural_key
 from cipherbed.compare.metrics import METRICS, Metric, MetricName
 from cipherbed.compare.view import LENGTHS, SETUPS, Display, View
 from cipherbed_agent.contract import Basis
@@ -199,7 +199,7 @@ def _sweep(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
 
 def _in_order(cells: Sequence[Cell], x: str) -> list[int | str]:
     found = {value for cell in cells if (value := position(cell, x)) is not None}
-    return sorted(found, key=lambda value: naturally(str(value)))
+    return sorted(found, key=lambda value: natural_key(str(value)))
 
 
 def _pareto(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:

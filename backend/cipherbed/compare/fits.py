@@ -7,10 +7,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from cipherbed import units
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.library import find_board
 from cipherbed.catalog.security import MIN_SOUND_BITS
-from cipherbed.compare import units
 from cipherbed.compare.cell import Cell, cell_security
 from cipherbed.compare.comparison import Label
 from cipherbed.compare.fits_budget import Constraints, Exclusion, Resource, does_the_whole_work
@@ -69,7 +69,7 @@ class LeftOut(Model):
     option: Literal["weak", "broken"] | None = Field(description="The one that includes them")
 
 
-class Fitting(Model):
+class FitsResult(Model):
     budget: Constraints = Field(description="As asked, with the board's own sizes filled in")
     fits: list[Candidate] = Field(description="The best first")
     undecided: list[Candidate] = Field(description="They fit the memory, but no run says if they are in time")
@@ -83,7 +83,7 @@ class Fitting(Model):
     comparison: str = Field(description="The query of a comparison of what fits")
 
 
-def fit(asked: Constraints, cells: Sequence[Cell]) -> Fitting:
+def fit(asked: Constraints, cells: Sequence[Cell]) -> FitsResult:
     """The cells are the board's, for the purpose's operations, at every length."""
     board = find_board(asked.board)
     asked = asked.model_copy(update={"board": board.slug})
@@ -110,7 +110,7 @@ def fit(asked: Constraints, cells: Sequence[Cell]) -> Fitting:
     near = [one for one in misses if _strain(one) <= _NEAR]
     counts["far-miss"] = len(misses) - len(near)
     shown = {one.cell for one in fits}
-    return Fitting(
+    return FitsResult(
         budget=budget,
         fits=fits,
         undecided=[one for one in within if one.cell not in shown],

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field
 
 from cipherbed.bench.kinds.symmetric import DEFAULT_BYTES
-from cipherbed.bench.request import MOST_MESSAGE_BYTES, Name, Workload
+from cipherbed.bench.request import MAX_MESSAGE_BYTES, Name, Workload
 from cipherbed.catalog.manifest import KindName
 from cipherbed.catalog.security import MIN_SOUND_BITS, VariantSecurity
 from cipherbed.compare.view import WHOLE_MESSAGE
@@ -38,7 +38,7 @@ class Constraints(Model):
 
     board: Name
     purpose: Purpose = Field(default="aead", description="`encrypt` adds ciphers that give no integrity")
-    bytes: int = Field(default=DEFAULT_BYTES, ge=1, le=MOST_MESSAGE_BYTES, description="The packet's size")
+    bytes: int = Field(default=DEFAULT_BYTES, ge=1, le=MAX_MESSAGE_BYTES, description="The packet's size")
     ram: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
     flash: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
     ms: float | None = Field(default=None, ge=1e-6, le=1e9, description="For one packet, with its setups")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.compare.cell import Cell
-from cipherbed.compare.fits import Fitting
+from cipherbed.compare.fits import FitsResult
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.compare.grid import grouped
 from cipherbed.compare.labels import board_name
@@ -12,7 +12,9 @@ from cipherbed.compare.metrics import METRICS
 from cipherbed.compare.view import View
 
 
-def only_fitting(view: View, cells: Sequence[Cell], fitting: Fitting, judged: Sequence[Cell]) -> list[Cell]:
+def only_fitting(
+    view: View, cells: Sequence[Cell], fitting: FitsResult, judged: Sequence[Cell]
+) -> list[Cell]:
     """Those of `cells` whose variant fits, on any board. `judged` are the cells that gave `fitting`."""
     keys = {candidate.cell for candidate in fitting.fits}
     by_label = grouped((cell for cell in judged if cell.key in keys), lambda cell: cell.variant.label)
@@ -31,7 +33,7 @@ def only_fitting(view: View, cells: Sequence[Cell], fitting: Fitting, judged: Se
     return [cell for cell in cells if any(alike(cell, one) for one in by_label.get(cell.variant.label, []))]
 
 
-def filter_notes(view: View, fitting: Fitting) -> list[str]:
+def filter_notes(view: View, fitting: FitsResult) -> list[str]:
     """They travel with every export."""
     notes = [f"Only what fits the {board_name(fitting.budget.board)}: {_in_words(fitting.budget)}."]
     if fitting.missing:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Bin, Column, Label, Tick
-from cipherbed.compare.labels import board_name, board_order, build_of, label_of, naturally
+from cipherbed.compare.labels import board_name, board_order, build_of, label_of, natural_key
 from cipherbed.compare.metrics import Metric
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
@@ -174,7 +174,7 @@ def _telling_traits(cells: Sequence[Cell], places: Sequence[Hashable]) -> list[C
 def _name_order(line: Line) -> tuple[object, ...]:
     cell = line.cell
     rest = f"{cell.source or ''} {cell.implementation} {cell.options} {line.traits} {cell.workload}"
-    return naturally(cell.name), cell.key_bits or 0, naturally(rest)
+    return natural_key(cell.name), cell.key_bits or 0, natural_key(rest)
 
 
 def _telling(lines: Iterable[Line]) -> dict[str, set[str]]:

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
 
+from cipherbed import units
 from cipherbed.bench.request import SCALED
-from cipherbed.compare import units
 from cipherbed.compare.cell import Cell, catalogued, catalogued_implementation
 from cipherbed.compare.comparison import Label, Mark
 from cipherbed_agent.board_types import board_types
@@ -29,7 +29,7 @@ _COLOUR_SEED = 4864
 
 
 @lru_cache(maxsize=4096)
-def naturally(text: str) -> tuple[str | int, ...]:
+def natural_key(text: str) -> tuple[str | int, ...]:
     """A sort key that puts AES-64 before AES-128."""
     parts = re.split(r"([0-9]{1,18})", text.casefold())
     return tuple(int(part) if at % 2 else part for at, part in enumerate(parts))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.compare.cell import Cell
 from cipherbed_agent.board_types import board_types
 

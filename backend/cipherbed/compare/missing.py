@@ -7,7 +7,7 @@ from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.operations import ON_REQUEST
-from cipherbed.compare.arrange import Arranged
+from cipherbed.compare.arrange import Arrangement
 from cipherbed.compare.cell import Cell, catalogued
 from cipherbed.compare.coverage import Coverage, MissingRun, Place, rival_selections, selection_like
 from cipherbed.compare.grid import Line, grouped, position
@@ -16,7 +16,7 @@ from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
 
-def missing_runs(arranged: Arranged) -> list[MissingRun]:
+def missing_runs(arranged: Arrangement) -> list[MissingRun]:
     """The gaps in the rows, and the variants of the algorithms that the filters name.
 
     Where the view names a best, also the rows that are cut off, and every variant that could beat it.
@@ -50,7 +50,7 @@ def missing_runs(arranged: Arranged) -> list[MissingRun]:
     return coverage.missing
 
 
-def _algorithms(arranged: Arranged, lines: Sequence[Line]) -> list[tuple[Algorithm, bool]]:
+def _algorithms(arranged: Arrangement, lines: Sequence[Line]) -> list[tuple[Algorithm, bool]]:
     """Those whose every implementation is wanted, and whether key sizes with no result are wanted too."""
     view, catalog = arranged.view, load_catalog()
     ours = [
@@ -74,7 +74,7 @@ def _algorithms(arranged: Arranged, lines: Sequence[Line]) -> list[tuple[Algorit
 
 
 def _over_the_curve(
-    arranged: Arranged, selection: Selection, algorithm: Algorithm, key_sizes: Collection[int]
+    arranged: Arrangement, selection: Selection, algorithm: Algorithm, key_sizes: Collection[int]
 ) -> Selection:
     """At every point of a plot against the length or the key size, since each point has its own best."""
     view, along = arranged.view, arranged.sheet.grid.along
@@ -98,7 +98,7 @@ def _is_shown(view: View, algorithm: Algorithm, task: Task) -> bool:
     )
 
 
-def _places(arranged: Arranged) -> list[Place]:
+def _places(arranged: Arrangement) -> list[Place]:
     view = arranged.view
     columns = [*arranged.sheet.grid.columns, arranged.sheet.reference]
     shown = [(column.board, column.basis) for column in columns if column]
@@ -163,7 +163,7 @@ def _filtered(view: View, selection: Selection) -> Selection | None:
     return selection.model_copy(update={"implementations": [*suited], "options": options}) if suited else None
 
 
-def _for_series(arranged: Arranged, lines: Sequence[Line], place: Place) -> Iterator[Selection]:
+def _for_series(arranged: Arrangement, lines: Sequence[Line], place: Place) -> Iterator[Selection]:
     along, merged = arranged.sheet.grid.along, arranged.sheet.grid.merged
     spots = [spot for line in lines for spot in (*line.spots.values(), line.reference) if spot]
     settled = [
@@ -186,7 +186,7 @@ def _for_series(arranged: Arranged, lines: Sequence[Line], place: Place) -> Iter
         yield selection_like(model, algorithm, place[0], {along: lacking}, any_build=merged)
 
 
-def _along(arranged: Arranged, cell: Cell, algorithm: Algorithm) -> Sequence[int | str]:
+def _along(arranged: Arrangement, cell: Cell, algorithm: Algorithm) -> Sequence[int | str]:
     """The points that a curve could have."""
     view, along = arranged.view, arranged.sheet.grid.along or ""
     if along == "bytes":

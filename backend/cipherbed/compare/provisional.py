@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+from cipherbed import units
 from cipherbed.bench.request import Workload
 from cipherbed.bench.result import run_security
 from cipherbed.catalog.library import load_catalog
-from cipherbed.compare import units
 from cipherbed.compare.cell import Cell
-from cipherbed.compare.comparison import Caveat
+from cipherbed.compare.comparison import ComparisonWarning
 from cipherbed.compare.coverage import MissingRun
 from cipherbed.compare.labels import board_name
 from cipherbed_agent.contract import Basis
@@ -36,14 +36,14 @@ class Provisional:
     def headline(self, winners: tuple[str, str] | None) -> list[str]:
         return [f"{winners[0]}{' so far' if self.names else ''}: {winners[1]}."] if winners else []
 
-    def caveats(self) -> list[Caveat]:
+    def caveats(self) -> list[ComparisonWarning]:
         if not self.names:
             return []
         shown = self.names[:_MAX_NAMED]
         more = [f"and {rest:,} more"] if (rest := len(self.names) - len(shown)) else []
         text = f"The best may be among those that have no result yet: {'; '.join([*shown, *more])}."
         title = units.counted(len(self.names), "missing run")
-        return [Caveat(code="missing-runs", title=title, text=text)]
+        return [ComparisonWarning(code="missing-runs", title=title, text=text)]
 
 
 def _key(algorithm: str, key_bits: int | None, board: str, basis: Basis, workload: Workload) -> Hashable:

@@ -18,7 +18,7 @@ Display = Literal["bars", "heat", "table", "setup", "length", "sweep", "pareto",
 Scale = Literal["linear", "log"]
 Size = Annotated[int, Field(ge=0, lt=2**31)]
 
-MOST_ROWS = 2_000
+MAX_ROWS = 2_000
 
 LENGTHS = [16, 64, 128, 256, 1024]
 """For a plot against the message length, unless others are chosen."""
@@ -70,7 +70,7 @@ class View(Model):
     sort: Name | None = Field(
         default=None, description="`name`, a column's id, or that and `:MEASURE`; a leading `-` reverses it"
     )
-    limit: int | None = Field(default=None, ge=1, le=MOST_ROWS, description="Of rows, or of lines in a plot")
+    limit: int | None = Field(default=None, ge=1, le=MAX_ROWS, description="Of rows, or of lines in a plot")
     best: bool | None = Field(
         default=None,
         description="Only each algorithm's best implementation on each board. If not given: where bars or "

@@ -22,7 +22,7 @@ class Format:
 def _picture(extension: Literal["svg", "png"]) -> Callable[[Report, str], bytes]:
     def write(report: Report, url: str) -> bytes:
         # Matplotlib takes most of a second and tens of megabytes to load, and most processes never draw.
-        from cipherbed.export.pictures import draw
+        from cipherbed.export.charts import draw
 
         return draw(report, url, extension)
 

@@ -1,6 +1,6 @@
 """A stored report keeps its figures, but its security statuses are today's."""
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.compare.comparison import Row
 from cipherbed.compare.labels import security_fields
 from cipherbed.export.report import Report

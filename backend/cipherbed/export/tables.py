@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cipherbed.compare.comparison import Entry
 from cipherbed.export.report import Report, name_of, plain, remarks, run_list
 
-_MOST_ROWS_ON_A_PAGE = 40
+_MAX_ROWS_ON_A_PAGE = 40
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -97,7 +97,7 @@ def as_latex(report: Report, url: str) -> bytes:
     """It needs booktabs, and longtable if it is longer than a page."""
     table = _table(report)
     left, width = len(table.left), len(table.each)
-    long = len(table.rows) > _MOST_ROWS_ON_A_PAGE
+    long = len(table.rows) > _MAX_ROWS_ON_A_PAGE
 
     def row(fields: list[str]) -> str:
         return " & ".join(fields) + r" \\"

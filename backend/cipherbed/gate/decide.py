@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cipherbed.bench.result import DOES_NOT_FIT, NO_VERDICT, SOUND_OUTCOMES
-from cipherbed.compare import units
+from cipherbed import units
+from cipherbed.bench.result import DOES_NOT_FIT, NO_VERDICT, NON_FAILURES
 from cipherbed.errors import InputError
 from cipherbed.gate.change import DEFAULT_NOISE, compare, other_processor
 from cipherbed.gate.figures import Benchmark, Figure, amount
@@ -33,7 +33,7 @@ def decide(
 ) -> Verdict:
     """`accept` forgives what differs from the baseline, but never a broken budget or a failed run."""
     worse: Effect = "accepted" if accept else "failed"
-    if baseline.title and all(run.outcome not in SOUND_OUTCOMES for run in baseline.runs):
+    if baseline.title and all(run.outcome not in NON_FAILURES for run in baseline.runs):
         raise InputError(f"The baseline, {baseline.title}, has no run that passed.")
     earlier, current = by_name(renamed(baseline.runs, new_algorithm_names(runs))), by_name(runs)
     checks: list[Check] = []

@@ -24,9 +24,9 @@ from cipherbed_agent.contract import Model
 from cipherbed_agent.files import decoded
 
 VERSION = 1
-MOST_GATE_BYTES = 256 << 10
-MOST_BASELINE_BYTES = 16 << 20
-MOST_DEADLINE_SECONDS = 86_400
+MAX_GATE_BYTES = 256 << 10
+MAX_BASELINE_BYTES = 16 << 20
+MAX_DEADLINE_SECONDS = 86_400
 
 
 class Work(Selection, OneOrMany):
@@ -39,7 +39,7 @@ class Work(Selection, OneOrMany):
     basis: Label = "emulated"
     lab: Label | None = None
     unit: Label | None = None
-    deadline: Whole = Field(default=900, ge=1, le=MOST_DEADLINE_SECONDS)
+    deadline: Whole = Field(default=900, ge=1, le=MAX_DEADLINE_SECONDS)
 
 
 class GateFile(Rules, OneOrMany):
@@ -58,22 +58,22 @@ class Saved(Model):
 
 
 def read_gate(path: Path) -> GateFile:
-    return parse_gate(str(path), read_bytes(path, MOST_GATE_BYTES))
+    return parse_gate(str(path), read_bytes(path, MAX_GATE_BYTES))
 
 
 def read_saved(path: Path) -> Saved:
-    return parse_saved(str(path), read_bytes(path, MOST_BASELINE_BYTES))
+    return parse_saved(str(path), read_bytes(path, MAX_BASELINE_BYTES))
 
 
 def parse_gate(name: str, data: bytes) -> GateFile:
-    require_size(name, data, MOST_GATE_BYTES)
+    require_size(name, data, MAX_GATE_BYTES)
     document = parse_toml(name, decoded(data))
     take_version(name, document, VERSION)
     return validated(GateFile, name, document)
 
 
 def parse_saved(name: str, data: bytes) -> Saved:
-    require_size(name, data, MOST_BASELINE_BYTES)
+    require_size(name, data, MAX_BASELINE_BYTES)
     document = parse_json(name, decoded(data))
     if not isinstance(document, dict) or "runs" not in document:
         raise InputError(

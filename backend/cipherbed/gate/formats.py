@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Literal
 from xml.etree import ElementTree
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.gate.verdict import Check, Verdict
 
 FormatName = Literal["markdown", "junit", "bencher", "github-action-benchmark"]
 
-MOST_COMMENT_BYTES = 60_000
+MAX_COMMENT_BYTES = 60_000
 """GitHub takes 65,536 characters in a comment."""
 
-_MOST_CELL = 500
+_MAX_CELL = 500
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _HEADINGS = (
     "| Benchmark | Figure | Now | Baseline | Change | Budget | Result |\n|---|---|--:|--:|--:|--:|---|"
@@ -34,7 +34,7 @@ def one_line(text: str) -> str:
 def _code(text: str) -> str:
     """Only in a code span is an @name, a #12 or an address left alone."""
     text = one_line(text)
-    text = text if len(text) <= _MOST_CELL else text[:_MOST_CELL] + "…"
+    text = text if len(text) <= _MAX_CELL else text[:_MAX_CELL] + "…"
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text else text and f"`{text}`"
 
@@ -80,7 +80,7 @@ def markdown(verdict: Verdict) -> str:
     parts += [f"**Warning:** {_code(warning)}" for warning in verdict.warnings[:10]]
 
     def room() -> int:
-        return MOST_COMMENT_BYTES - len("".join(parts).encode())
+        return MAX_COMMENT_BYTES - len("".join(parts).encode())
 
     if notable := [check for check in verdict.checks if check.remarkable]:
         parts.append(_table(sorted(notable, key=lambda check: check.effect != "failed"), room()))

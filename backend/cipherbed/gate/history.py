@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import Field
 
 from cipherbed.bench.result import NO_VERDICT
-from cipherbed.compare.units import counted, words
 from cipherbed.gate.change import compare
 from cipherbed.gate.figures import Benchmark, Figure, Metric
 from cipherbed.gate.matching import new_algorithm_names, renamed
 from cipherbed.sources.source import UNNAMED
+from cipherbed.units import counted, words
 from cipherbed_agent.contract import Basis, Model, Outcome
 
 Step = Literal["regressed", "improved", "compiler-changed", "unattributed"]

@@ -19,7 +19,7 @@ from cipherbed.gate.figures import Benchmark, Figure, Metric, Timed
 from cipherbed.sources.source import UNNAMED
 from cipherbed_agent.contract import Model
 
-MOST_RULES = 200
+MAX_RULES = 200
 
 _PERCENT = r"^[0-9]{1,6}(\.[0-9]{1,6})?%$"
 _WHOLE = r"([0-9]{1,18}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5})"
@@ -206,9 +206,9 @@ class Rules(Strict):
     name: Label = Field(default="default", description="Each of a project's gates has baselines of its own")
     baseline: BaselineChoice | None = None
     allow: list[Allowance] = Field(
-        default=[], max_length=MOST_RULES, description="The last that applies counts"
+        default=[], max_length=MAX_RULES, description="The last that applies counts"
     )
-    budget: list[Budget] = Field(default=[], max_length=MOST_RULES, description="All that apply count")
+    budget: list[Budget] = Field(default=[], max_length=MAX_RULES, description="All that apply count")
 
     def for_run(self, run: Benchmark, siblings: Sequence[Benchmark] = ()) -> "RunRules":
         """`siblings` are the runs of its benchmark. A length that one of them measured is not another's."""

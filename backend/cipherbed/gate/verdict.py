@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.gate.change import Change
 from cipherbed.gate.figures import Metric, amount
 from cipherbed_agent.contract import Basis, Model

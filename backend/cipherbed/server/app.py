@@ -11,21 +11,21 @@ from fastapi.middleware.gzip import GZipMiddleware
 from cipherbed.server.accounts.routes import router as accounts
 from cipherbed.server.catalog.routes import router as catalog
 from cipherbed.server.fits.routes import router as fits
-from cipherbed.server.guard import Guard
 from cipherbed.server.jobs.routes import router as jobs
 from cipherbed.server.kit.errors import PROBLEMS, answer_errors
 from cipherbed.server.labs.routes import router as labs
-from cipherbed.server.monitoring.requests import Meter
+from cipherbed.server.monitoring.requests import RequestMetrics
 from cipherbed.server.monitoring.routes import router as monitoring
 from cipherbed.server.pages import Pages
 from cipherbed.server.projects.routes import router as projects
 from cipherbed.server.queue.routes import router as agent
 from cipherbed.server.queue.sweep import Sweeper
+from cipherbed.server.request_limits import RequestLimits
 from cipherbed.server.results.routes import router as results
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.studies.routes import router as studies
 from cipherbed.server.uploads.routes import router as sources
-from cipherbed_agent.worker.pulse import every
+from cipherbed_agent.worker.periodic import every
 
 API = "/api/v1"
 
@@ -57,6 +57,6 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.include_router(monitoring, responses=PROBLEMS)
     app.router.default = Pages(runtime.settings.frontend)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Guard)
-    app.add_middleware(Meter)
+    app.add_middleware(RequestLimits)
+    app.add_middleware(RequestMetrics)
     return app

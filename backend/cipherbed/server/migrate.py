@@ -10,8 +10,8 @@ from cipherbed.errors import SetupError
 from cipherbed.server.accounts.tables import Credential
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.labs.tables import Board
-from cipherbed.server.projects.tables import Ruling
-from cipherbed.server.results.tables import Latest
+from cipherbed.server.projects.tables import GateOutcome
+from cipherbed.server.results.tables import LatestResult
 from cipherbed_agent.paths import MIGRATIONS
 
 _LOCK = 0xC1F4E2BED
@@ -19,7 +19,7 @@ _LOCK = 0xC1F4E2BED
 
 def schema() -> MetaData:
     """The tables of every domain. A table joins it when its module is imported."""
-    (shared,) = {table.metadata for table in (Credential, Board, Run, Latest, Ruling)}
+    (shared,) = {table.metadata for table in (Credential, Board, Run, LatestResult, GateOutcome)}
     return shared
 
 

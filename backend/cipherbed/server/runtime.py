@@ -11,8 +11,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from cipherbed.server.kit.database import connect
-from cipherbed.server.queue.bells import queues_to_ring
 from cipherbed.server.queue.broker import Broker
+from cipherbed.server.queue.notify import queues_to_wake
 from cipherbed.server.settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -29,12 +29,12 @@ class Runtime:
         self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
 
     @contextmanager
-    def transaction(self, ring: bool = False) -> Iterator[Session]:
-        """Commits unless the block raises. With `ring`, then wakes whoever has work."""
+    def transaction(self, notify: bool = False) -> Iterator[Session]:
+        """Commits unless the block raises. With `notify`, then wakes whoever has work."""
         with Session(self.engine, expire_on_commit=False) as db, db.begin():
             yield db
-        if ring:
-            self._ring()
+        if notify:
+            self._notify()
 
     @contextmanager
     def snapshot(self) -> Iterator[Session]:
@@ -46,15 +46,15 @@ class Runtime:
         self.broker.close()
         self.engine.dispose()
 
-    def _ring(self) -> None:
+    def _notify(self) -> None:
         try:
             with self.snapshot() as db:
-                queues = queues_to_ring(db)
+                queues = queues_to_wake(db)
         except SQLAlchemyError as error:
-            # The caller's work is committed, so it must not be told of a failure. The sweep rings later.
+            # The caller's work is committed, so it must not be told of a failure. The sweep wakes them later.
             _log.warning("could not look for idle boards: %s", error)
         else:
-            self.broker.ring(queues)
+            self.broker.wake(queues)
 
 
 async def _runtime(request: Request) -> Runtime:

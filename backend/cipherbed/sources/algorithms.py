@@ -32,7 +32,7 @@ KIND_NAMES = {
     "aead": "an AEAD",
 }
 _USUAL_KEY_BITS, _USUAL_IV_BITS = 128, 64
-_MOST_DEFAULT_KEYS = 3
+_MAX_DEFAULT_KEYS = 3
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ def new_algorithm(source: Source) -> Brought:
         iv_bits = list(dict.fromkeys([_USUAL_IV_BITS, *iv_bits]))
     _require_sizes(source, shape, key_bits, iv_bits)
 
-    tested = [bits for bits in key_bits if bits in seen_keys][:_MOST_DEFAULT_KEYS]
+    tested = [bits for bits in key_bits if bits in seen_keys][:_MAX_DEFAULT_KEYS]
     usual = tested or [bits for bits in key_bits if bits == _USUAL_KEY_BITS]
     manifest = Manifest.model_construct(
         name=source.name,

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from cipherbed.errors import InputError
 from cipherbed.sources.tree import (
-    MOST_ARCHIVE_BYTES,
-    MOST_ENTRIES,
-    MOST_UNPACKED_BYTES,
+    MAX_ARCHIVE_BYTES,
+    MAX_ENTRIES,
+    MAX_UNPACKED_BYTES,
     Collector,
     Tree,
     too_large,
@@ -27,7 +27,7 @@ from cipherbed.sources.tree import (
 _ZIP, _GZIP = (b"PK\3\4", b"PK\5\6"), b"\x1f\x8b"
 _TAR_MARK = slice(257, 262)
 _TAR_BYTES_PER_ENTRY = 1024
-_MOST_LINK_BYTES = 4096
+_MAX_LINK_BYTES = 4096
 _DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
 
@@ -37,7 +37,7 @@ def read_path(path: Path) -> Tree:
             return _read_folder(path.resolve())
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is neither a folder nor a file.")
-        return read_archive(path.name, _read_file(path, MOST_ARCHIVE_BYTES + 1))
+        return read_archive(path.name, _read_file(path, MAX_ARCHIVE_BYTES + 1))
     except OSError as error:
         raise InputError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
 
@@ -48,8 +48,8 @@ def is_archive(data: bytes) -> bool:
 
 def read_archive(name: str, data: bytes) -> Tree:
     """Its content decides what it is, not its name."""
-    if len(data) > MOST_ARCHIVE_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MOST_ARCHIVE_BYTES >> 20} MB.")
+    if len(data) > MAX_ARCHIVE_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_ARCHIVE_BYTES >> 20} MB.")
     if not is_archive(data):
         raise InputError(f"{name} is not a zip or a tar.gz. A source is one of those, or a folder.")
     collector = Collector()
@@ -119,14 +119,14 @@ def _read_zip(data: bytes, collector: Collector) -> None:
                 raise InputError(f"{path} is not compressed with Deflate. Make the zip again with that.")
             with archive.open(entry) as file:
                 if stat.S_ISLNK(entry.external_attr >> 16):
-                    collector.add_link(path, file.read(_MOST_LINK_BYTES).decode(errors="replace"))
+                    collector.add_link(path, file.read(_MAX_LINK_BYTES).decode(errors="replace"))
                 else:
                     collector.add_file(path, entry.file_size, file.read)
 
 
 def _read_tar(data: bytes, collector: Collector) -> None:
     if data.startswith(_GZIP):
-        most = MOST_UNPACKED_BYTES + MOST_ENTRIES * _TAR_BYTES_PER_ENTRY
+        most = MAX_UNPACKED_BYTES + MAX_ENTRIES * _TAR_BYTES_PER_ENTRY
         with gzip.open(io.BytesIO(data)) as stream:
             data = stream.read(most + 1)
         if len(data) > most:

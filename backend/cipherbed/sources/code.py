@@ -12,7 +12,7 @@ _INCLUDE = re.compile(r'^[ \t]*+[#.][ \t]*+include[ \t]*+["<]([^">\n]{1,240})[">
 _DEFINITION = re.compile(
     r"\b(\w++)[\s*]++(?=(\w++)\s*+\((?:[^(){};]|\([^(){};]{0,99}+\)){0,600}+\)\s*+(?:\{|#\s*+e[ln]))"
 )
-_MOST_INCLUDES = 200
+_MAX_INCLUDES = 200
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -50,7 +50,7 @@ class Code:
         return self._by_name.get(name.lower(), [])
 
     def includes(self, path: str) -> list[str]:
-        names = _INCLUDE.findall(self.text(path))[:_MOST_INCLUDES]
+        names = _INCLUDE.findall(self.text(path))[:_MAX_INCLUDES]
         return list(dict.fromkeys(name.encode("latin-1").decode(errors="replace") for name in names))
 
     def find(self, name: str, folder: str) -> str | None:

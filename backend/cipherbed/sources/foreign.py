@@ -8,7 +8,7 @@ from cipherbed.catalog.manifest import KindName
 from cipherbed.errors import InputError
 from cipherbed.sources.code import Code, is_under
 from cipherbed.sources.macros import Macros
-from cipherbed.sources.program import MOST_SIZE_BYTES, Program, Shape
+from cipherbed.sources.program import MAX_SIZE_BYTES, Program, Shape
 from cipherbed_agent.board_types import Architecture
 
 SUPERCOP_CALLS: dict[KindName, str] = {
@@ -27,7 +27,7 @@ _SUPERCOP_MACHINES: dict[Architecture, tuple[str, ...]] = {
     "arm": ("arm", "armeabi"),
     "host": ("amd64", "aarch64", "riscv64"),
 }
-_MOST_SIZES = 256
+_MAX_SIZES = 256
 
 
 def estream_programs(code: Code) -> Iterator[Program]:
@@ -117,8 +117,8 @@ def _size(macros: Macros, header: str, name: str, least: int = 1) -> int:
     size = macros.number(name)
     if size is None:
         raise InputError(f"{header} should define {name} as a number.")
-    if not least <= size <= MOST_SIZE_BYTES:
-        raise InputError(f"{header} gives {name} as {size}. It may be {least} to {MOST_SIZE_BYTES:,}.")
+    if not least <= size <= MAX_SIZE_BYTES:
+        raise InputError(f"{header} gives {name} as {size}. It may be {least} to {MAX_SIZE_BYTES:,}.")
     return size
 
 
@@ -126,9 +126,9 @@ def _series(macros: Macros, header: str, what: str) -> tuple[int, ...]:
     """eSTREAM lists sizes as ECRYPT_KEYSIZE(0), ECRYPT_KEYSIZE(1) and on, up to ECRYPT_MAXKEYSIZE."""
     most = macros.number(f"ECRYPT_MAX{what}SIZE")
     sizes: list[int] = []
-    for place in range(_MOST_SIZES):
+    for place in range(_MAX_SIZES):
         bits = macros.number(f"ECRYPT_{what}SIZE({place})")
-        if most is None or bits is None or bits in sizes or not 0 <= bits <= min(most, 8 * MOST_SIZE_BYTES):
+        if most is None or bits is None or bits in sizes or not 0 <= bits <= min(most, 8 * MAX_SIZE_BYTES):
             break
         sizes.append(bits)
     whole = tuple(bits for bits in sizes if bits % 8 == 0 and (bits or what == "IV"))

@@ -21,10 +21,10 @@ _CAST = re.compile(r"\(\s*(?:(?:unsigned|int|long|size_t|u?int\d+_t|u\d+)\s*+)+\
 _NUMBER = re.compile(r"\b(0[xX][0-9a-fA-F]+|\d+)[uUlL]*\b")
 
 # These bound the work, whatever the macros would expand to.
-_MOST_LETTERS = 500
-_MOST_PASSES = 12
-_MOST_CONDITIONS = 2_000
-_MOST_DEPTH = 20
+_MAX_LETTERS = 500
+_MAX_PASSES = 12
+_MAX_CONDITIONS = 2_000
+_MAX_DEPTH = 20
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -65,7 +65,7 @@ class Macros:
         return found[1] if found else None
 
     def _read(self, path: str | None, depth: int) -> None:
-        if path is None or path in self._seen or depth > _MOST_DEPTH:
+        if path is None or path in self._seen or depth > _MAX_DEPTH:
             return
         self._seen.add(path)
         # For each open #if: whether we are in a live branch, and whether none that follows can be.
@@ -95,14 +95,14 @@ class Macros:
         if word != "if":
             return (condition.strip() in self._macros) == (word == "ifdef")
         self._conditions += 1
-        if self._conditions > _MOST_CONDITIONS:
+        if self._conditions > _MAX_CONDITIONS:
             return False
         plain = _DEFINED.sub(lambda found: str(int((found[1] or found[2]) in self._macros)), condition)
         return bool(self._value(plain, unknown=0))
 
     def _value(self, text: str, unknown: int | None) -> int | None:
-        for _ in range(_MOST_PASSES):
-            if len(text) > _MOST_LETTERS:
+        for _ in range(_MAX_PASSES):
+            if len(text) > _MAX_LETTERS:
                 return None
             text, before = _USE.sub(self._expansion, text), text
             if text == before:
@@ -117,7 +117,7 @@ class Macros:
 
     def _expansion(self, use: re.Match[str]) -> str:
         parameters, body = self._macros.get(use[1], (None, use[1]))
-        body = body[: _MOST_LETTERS + 1]
+        body = body[: _MAX_LETTERS + 1]
         if parameters is None:
             return body + use[0].removeprefix(use[1])
         if use[2] is None:

@@ -13,14 +13,14 @@ from cipherbed.documents import parse_toml, validated
 from cipherbed.errors import InputError
 from cipherbed.sources.code import Code, is_under
 from cipherbed.sources.macros import Macros
-from cipherbed.sources.program import MOST_SIZE_BYTES, Program, Shape, require_symmetric, slugged
+from cipherbed.sources.program import MAX_SIZE_BYTES, Program, Shape, require_symmetric, slugify
 from cipherbed_agent.board_types import Architecture
 from cipherbed_agent.files import decoded
 
 MANIFEST = "algorithm.toml"
 
 _CONTEXT = re.compile(r"\bcb_(\w{1,60})_ctx\s*+;")
-_MOST_CONTEXTS = 8
+_MAX_CONTEXTS = 8
 _SETUP = re.compile(r"cb_(\w+?)_(?:key_setup|init)")
 
 
@@ -41,7 +41,7 @@ class _Manifest(BaseModel):
 def own_programs(code: Code) -> Iterator[Program]:
     headers: dict[str, list[str]] = {}
     for path in code.headers:
-        for name in dict.fromkeys(_CONTEXT.findall(code.text(path))[:_MOST_CONTEXTS]):
+        for name in dict.fromkeys(_CONTEXT.findall(code.text(path))[:_MAX_CONTEXTS]):
             if re.search(rf"\bcb_{name}_(key_setup|init)\b", code.text(path)):
                 headers.setdefault(name, []).append(path)
     if not headers:
@@ -106,7 +106,7 @@ def _listed_programs(code: Code, path: str, name: str) -> Iterator[Program]:
             program = replace(
                 program, shape=replace(program.shape, key_bits=tuple(one.key_bits)), any_key=False
             )
-        yield replace(program, name=slugged(label), units=units, architectures=tuple(one.architectures))
+        yield replace(program, name=slugify(label), units=units, architectures=tuple(one.architectures))
 
 
 def _program(code: Code, name: str, header: str, folder: str, units: tuple[str, ...]) -> Program:
@@ -124,9 +124,9 @@ def _program(code: Code, name: str, header: str, folder: str, units: tuple[str, 
         array = re.search(r"\[([^]]+)\]", "".join(parameters(call)[place : place + 1]))
         if number is None and array:
             number = macros.number(array[1])
-        if number is not None and not 0 < number <= MOST_SIZE_BYTES:
+        if number is not None and not 0 < number <= MAX_SIZE_BYTES:
             raise InputError(
-                f"{header}: the {macro.lower()} should have 1 to {MOST_SIZE_BYTES:,} whole bytes."
+                f"{header}: the {macro.lower()} should have 1 to {MAX_SIZE_BYTES:,} whole bytes."
             )
         return number
 

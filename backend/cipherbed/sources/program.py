@@ -12,7 +12,7 @@ from cipherbed_agent.board_types import Architecture
 
 Interface = Literal["cipherbed", "estream", "supercop", "felics"]
 
-MOST_SIZE_BYTES = 1024
+MAX_SIZE_BYTES = 1024
 """For a key, an IV, a block or a tag."""
 
 
@@ -69,6 +69,6 @@ def require_symmetric(algorithm: Algorithm) -> None:
         raise InputError(f"A source is a cipher, a hash, a MAC or an AEAD, which {algorithm.slug} is not.")
 
 
-def slugged(name: str) -> str:
+def slugify(name: str) -> str:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     return "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:60].strip("-")

@@ -15,21 +15,21 @@ from cipherbed.sources.archives import pack, read_archive, read_path
 from cipherbed.sources.code import Code, is_under, nearness
 from cipherbed.sources.foreign import SUPERCOP_CALLS, estream_programs, felics_programs, supercop_programs
 from cipherbed.sources.own import own_programs
-from cipherbed.sources.program import Program, slugged
-from cipherbed.sources.tree import MOST_ARCHIVE_BYTES, Tree
+from cipherbed.sources.program import Program, slugify
+from cipherbed.sources.tree import MAX_ARCHIVE_BYTES, Tree
 from cipherbed.sources.vectors import VectorFile, vector_files
 
 ONLY_IMPLEMENTATION = "source"
 """Whatever its folder is called, so that a gate finds it again in another checkout."""
 UNNAMED = "source"
 """The name of a new algorithm whose code and folders give it none."""
-MOST_UNITS = 200
-MOST_IMPLEMENTATIONS = 50
+MAX_UNITS = 200
+MAX_IMPLEMENTATIONS = 50
 
 _SAYS_NOTHING = re.compile(
     r"(src|sources?|lib|code|c|e|implementations?|ref(erence)?|opt\d*|avr|crypto-\w+)?"
 )
-_MOST_NAMED = 6
+_MAX_NAMED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,8 @@ class Source:
 
     def archive(self) -> bytes:
         packed = pack(self.name, self.code.files)
-        if len(packed) > MOST_ARCHIVE_BYTES:
-            raise InputError(f"Packed, the source is larger than the limit of {MOST_ARCHIVE_BYTES >> 20} MB.")
+        if len(packed) > MAX_ARCHIVE_BYTES:
+            raise InputError(f"Packed, the source is larger than the limit of {MAX_ARCHIVE_BYTES >> 20} MB.")
         return packed
 
     def units(self, program: Program) -> list[str]:
@@ -63,7 +63,7 @@ class Source:
             self._reachable(program, self.code.headers), key=lambda h: nearness(h, program.folder)
         )
         folders = [program.folder, *map(posixpath.dirname, headers)]
-        return list(dict.fromkeys([*folders, *map(posixpath.dirname, folders)]))[:MOST_UNITS]
+        return list(dict.fromkeys([*folders, *map(posixpath.dirname, folders)]))[:MAX_UNITS]
 
     def _reachable(self, program: Program, paths: Sequence[str]) -> list[str]:
         """All but what lies in the folders of the other programs."""
@@ -97,21 +97,21 @@ def recognise(tree: Tree) -> Source:
     algorithms = {(_algorithm_name(p, tree.around, len(programs)), p.shape.kind): p for p in programs}
     if len(algorithms) > 1:
         found = [f"{slug} in {program.folder or '.'}" for (slug, _), program in algorithms.items()]
-        more = ", ..." if len(found) > _MOST_NAMED else ""
+        more = ", ..." if len(found) > _MAX_NAMED else ""
         raise InputError(
-            f"The source holds {len(found)} algorithms: {listed(found[:_MOST_NAMED])}{more}. "
+            f"The source holds {len(found)} algorithms: {listed(found[:_MAX_NAMED])}{more}. "
             "Give the folder of one."
         )
-    if len(programs) > MOST_IMPLEMENTATIONS:
+    if len(programs) > MAX_IMPLEMENTATIONS:
         raise InputError(
-            f"The source has {len(programs)} implementations; the limit is {MOST_IMPLEMENTATIONS}."
+            f"The source has {len(programs)} implementations; the limit is {MAX_IMPLEMENTATIONS}."
         )
     name = next(iter(algorithms))[0]
     lines = [name, *(f"{hashlib.sha256(data).hexdigest()} {path}" for path, data in tree.files.items())]
     source = Source(hashlib.sha256("\n".join(lines).encode()).hexdigest(), name, code, _by_name(programs))
     for program in programs:
-        if (count := len(source.units(program))) > MOST_UNITS:
-            raise InputError(f"The source has {count:,} files to compile; the limit is {MOST_UNITS}.")
+        if (count := len(source.units(program))) > MAX_UNITS:
+            raise InputError(f"The source has {count:,} files to compile; the limit is {MAX_UNITS}.")
     return source
 
 
@@ -136,15 +136,15 @@ def _programs(code: Code) -> list[Program]:
 
 def _algorithm_name(program: Program, around: Sequence[str], programs: int) -> str:
     folders = [*around, *filter(None, program.folder.split("/"))]
-    if program.interface in ("cipherbed", "estream") and (stated := slugged(program.algorithm or "")):
+    if program.interface in ("cipherbed", "estream") and (stated := slugify(program.algorithm or "")):
         return stated
     for place, folder in reversed(list(enumerate(folders))):
         if felics := re.fullmatch(r"(.+_\d+_\d+)_v\d+", folder):
-            return slugged(felics[1])
+            return slugify(felics[1])
         if place and re.fullmatch(r"crypto_(aead|stream|hash)(_hash)?", folders[place - 1]):
-            return slugged(folder) or UNNAMED
+            return slugify(folder) or UNNAMED
     # Several implementations each have a folder, so the algorithm's is above theirs.
-    names = map(slugged, [*(around if programs > 1 else folders), program.algorithm or ""])
+    names = map(slugify, [*(around if programs > 1 else folders), program.algorithm or ""])
     return next((n for n in reversed(list(names)) if not _SAYS_NOTHING.fullmatch(n)), UNNAMED)
 
 
@@ -155,7 +155,7 @@ def _by_name(programs: list[Program]) -> dict[str, Program]:
     named: dict[str, Program] = {}
     for program in programs:
         folder = program.folder.removeprefix(top).removesuffix("/source")
-        name = program.name or slugged(folder) or ONLY_IMPLEMENTATION
+        name = program.name or slugify(folder) or ONLY_IMPLEMENTATION
         if named.setdefault(name, program) is not program:
             places = f"{named[name].folder or '.'} and {program.folder or '.'}"
             raise InputError(f"The implementations in {places} would both be called {name}.")

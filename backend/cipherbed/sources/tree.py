@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 from cipherbed.errors import InputError
 
-MOST_ARCHIVE_BYTES = 16 << 20
-MOST_UNPACKED_BYTES = 32 << 20
-MOST_FILES = 2_000
-MOST_ENTRIES = 20_000
+MAX_ARCHIVE_BYTES = 16 << 20
+MAX_UNPACKED_BYTES = 32 << 20
+MAX_FILES = 2_000
+MAX_ENTRIES = 20_000
 """With folders and clutter."""
 
 C_SUFFIXES = (".c",)
@@ -29,8 +29,8 @@ _CLUTTER_SUFFIXES = (
     *("~", ".bak", ".orig", ".o", ".obj", ".a", ".lib", ".so", ".dll", ".exe", ".elf", ".pdb"),
     *(".pdf", ".png", ".jpg", ".docx", ".pptx", ".zip", ".gz", ".tgz"),
 )
-_MOST_PATH_BYTES = 240
-_MOST_LINK_HOPS = 16
+_MAX_PATH_BYTES = 240
+_MAX_LINK_HOPS = 16
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def plain_text(data: bytes) -> bytes:
 
 
 def too_large() -> InputError:
-    return InputError(f"Unpacked, the source is larger than the limit of {MOST_UNPACKED_BYTES >> 20} MB.")
+    return InputError(f"Unpacked, the source is larger than the limit of {MAX_UNPACKED_BYTES >> 20} MB.")
 
 
 class Collector:
@@ -79,20 +79,20 @@ class Collector:
     def admit(self, name: str) -> str | None:
         """An entry's path, or None if it is clutter. Every entry comes here first, folders too."""
         self._entries += 1
-        if self._entries > MOST_ENTRIES:
-            raise InputError(f"The source has more than {MOST_ENTRIES:,} entries, clutter included.")
+        if self._entries > MAX_ENTRIES:
+            raise InputError(f"The source has more than {MAX_ENTRIES:,} entries, clutter included.")
         path = _inside(unicodedata.normalize("NFC", name))
         if path is None:
             raise InputError(f"The path {name[:200]!r} leaves the source.")
         if is_clutter(path):
             return None
-        if len(path.encode(errors="replace")) > _MOST_PATH_BYTES:
-            raise InputError(f"The path {path[:60]!r}... is longer than {_MOST_PATH_BYTES} bytes.")
+        if len(path.encode(errors="replace")) > _MAX_PATH_BYTES:
+            raise InputError(f"The path {path[:60]!r}... is longer than {_MAX_PATH_BYTES} bytes.")
         return "".join(letter if letter.isprintable() and letter != '"' else "_" for letter in path)
 
     def add_file(self, path: str, size: int, read: Callable[[int], bytes]) -> None:
         """`size` is only a claim, so `read` is told the most bytes to give."""
-        room = MOST_UNPACKED_BYTES - self._bytes
+        room = MAX_UNPACKED_BYTES - self._bytes
         if size > room or len(data := read(room + 1)) > room:
             raise too_large()
         self._bytes += len(data)
@@ -125,8 +125,8 @@ class Collector:
         return Tree(inner, (*around, *wrapper.split("/")))
 
     def _count(self) -> None:
-        if len(self._files) + len(self._links) > MOST_FILES:
-            raise InputError(f"The source has more than the limit of {MOST_FILES:,} files.")
+        if len(self._files) + len(self._links) > MAX_FILES:
+            raise InputError(f"The source has more than the limit of {MAX_FILES:,} files.")
 
     def _copy_links(self) -> None:
         """Each becomes a copy of its target. One that points to nothing, or above itself, is dropped."""
@@ -143,7 +143,7 @@ class Collector:
 
 
 def _followed(path: str, links: dict[str, str]) -> str:
-    for _ in range(_MOST_LINK_HOPS):
+    for _ in range(_MAX_LINK_HOPS):
         parts = path.split("/")
         heads = ("/".join(parts[:depth]) for depth in range(1, len(parts) + 1))
         link = next((head for head in heads if head in links), None)

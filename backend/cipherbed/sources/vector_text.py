@@ -8,8 +8,8 @@ from cipherbed.catalog.manifest import Case, Hex, from_hex
 from cipherbed.errors import InputError
 from cipherbed.sources.code import without_comments
 
-MOST_STREAM_BYTES = 1 << 20
-MOST_CASES = 50_000
+MAX_STREAM_BYTES = 1 << 20
+MAX_CASES = 50_000
 
 _ROLES = {
     "key": ("key", "k"),
@@ -104,8 +104,8 @@ def read_records(text: str) -> list[Case | Unusable]:
     for record in _records(text):
         if any(name in _ROLE or _SLICE.fullmatch(name) for name in record.values):
             cases.append(_case(record))
-        if len(cases) > MOST_CASES:
-            raise InputError(f"it has more than the limit of {MOST_CASES:,} cases.")
+        if len(cases) > MAX_CASES:
+            raise InputError(f"it has more than the limit of {MAX_CASES:,} cases.")
     return cases
 
 
@@ -170,7 +170,7 @@ def _keystream(record: _Record, fields: dict[str, bytes]) -> Case:
         if span := _SLICE.fullmatch(name):
             start, end = int(span[1]), int(span[2]) + 1
             parts[start] = record.hex(name)
-            if len(parts[start]) != end - start or end > MOST_STREAM_BYTES:
+            if len(parts[start]) != end - start or end > MAX_STREAM_BYTES:
                 raise InputError(f"line {record.lines[name]}: `{name}` has {len(parts[start])} bytes.")
     if "key" not in fields:
         raise InputError(f"the case at line {record.line} has no key.")

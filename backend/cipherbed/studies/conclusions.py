@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from cipherbed import units
 from cipherbed.bench.result import DOES_NOT_FIT
-from cipherbed.compare import units
-from cipherbed.studies import wording
+from cipherbed.studies import labels
 from cipherbed.studies.format import Check
 from cipherbed.studies.plan import MEMORY, unscaled
 from cipherbed.studies.report import Standing, StudyCheck, StudyConclusion, StudyEvidence
@@ -71,7 +71,7 @@ def _checked(test: Test, results: Results, published: dict[object, float]) -> St
 
 
 def _suffix(test: Test) -> str:
-    return "\N{MULTIPLICATION SIGN}" if test.check.over else f" {wording.unit(test.first.place.metric)}"
+    return "\N{MULTIPLICATION SIGN}" if test.check.over else f" {labels.unit(test.first.place.metric)}"
 
 
 def _needs(test: Test) -> str:
@@ -89,7 +89,7 @@ def _run_ids(figures: Sequence[Found]) -> list[int]:
 
 
 def _missing(figures: Sequence[Found]) -> list[str]:
-    return wording.variants(candidate for figure in figures for candidate in figure.missing)
+    return labels.variants(candidate for figure in figures for candidate in figure.missing)
 
 
 def _nothing(why: str | None, figures: Sequence[Found]) -> StudyEvidence:
@@ -143,7 +143,7 @@ def _weighed(test: Test, figures: Sequence[Found]) -> StudyEvidence:
         return _nothing(None, figures)
     hedge = "at most " if low < value else "at least " if high > value else ""
     sign = " ÷ " if check.over else " \N{MINUS SIGN} "
-    working = sign.join(wording.number(each, metric) for each in values) + f" {wording.unit(metric)}"
+    working = sign.join(labels.number(each, metric) for each in values) + f" {labels.unit(metric)}"
     scaled = any(figure.reading and figure.reading.task.scaled for figure in figures)
     if scaled:
         working += ", scaled"

@@ -11,7 +11,7 @@ from cipherbed.studies.format import VERSION, StudyFile
 from cipherbed.studies.study import Study
 from cipherbed_agent.files import decoded
 
-MOST_STUDY_BYTES = 512 << 10
+MAX_STUDY_BYTES = 512 << 10
 
 PAPERS = {path.stem: path for path in sorted(Path(__file__).with_name("papers").glob("*.toml"))}
 
@@ -26,7 +26,7 @@ def _built_in(path: Path) -> Study:
 
 
 def read_text(path: Path) -> str:
-    return decoded(read_bytes(path, MOST_STUDY_BYTES))
+    return decoded(read_bytes(path, MAX_STUDY_BYTES))
 
 
 def parse_study(name: str, text: str) -> Study:

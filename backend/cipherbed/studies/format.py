@@ -11,7 +11,7 @@ from cipherbed.catalog.manifest import OptionValue
 from cipherbed.documents import NO_CONTROLS, Label, OneOrMany
 
 VERSION = 1
-MOST_FIGURES = 5_000
+MAX_FIGURES = 5_000
 BEST = "best"
 """As an implementation or an option's value: whichever of those in the study's jobs gives the least."""
 BLANK = "-"
@@ -167,6 +167,6 @@ class StudyFile(Part):
 
     @model_validator(mode="after")
     def _not_too_large(self) -> Self:
-        if sum(len(table.rows) * len(table.columns) for table in self.tables) > MOST_FIGURES:
-            raise ValueError(f"a study may have {MOST_FIGURES:,} figures")
+        if sum(len(table.rows) * len(table.columns) for table in self.tables) > MAX_FIGURES:
+            raise ValueError(f"a study may have {MAX_FIGURES:,} figures")
         return self

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from cipherbed.compare import units
-from cipherbed.studies import wording
+from cipherbed import units
+from cipherbed.studies import labels
 from cipherbed.studies.conclusions import conclude
 from cipherbed.studies.format import Table
 from cipherbed.studies.report import (
@@ -74,7 +74,7 @@ def _table(table: Table, grid: Sequence[Sequence[Entry | None]], results: Result
     of_columns = [_shared(entries) for entries in by_column]
     columns = []
     for column, entries, caveats in zip(table.columns, by_column, of_columns, strict=True):
-        found = dict.fromkeys(wording.unit(entry.spot.place.metric) for entry in entries if entry)
+        found = dict.fromkeys(labels.unit(entry.spot.place.metric) for entry in entries if entry)
         columns.append(StudyColumn(label=column.label, unit=" or ".join(found), marks=marks(caveats, notes)))
     rows = []
     for row, line in zip(table.rows, grid, strict=True):
@@ -97,12 +97,12 @@ def _pair(entry: Entry, results: Results, marks: list[int]) -> FigurePair:
     ours, best = _ours(entry, found), _ours(entry, least)
     return FigurePair(
         published=float(entry.figure.value),
-        published_text=wording.printed(entry.figure),
+        published_text=labels.printed(entry.figure),
         ours=ours,
         best=None if best and ours and best.value >= ours.value else best,
         gap=found.gap,
         pending=target is not None and found.reading is None,
-        missing=wording.variants([*found.missing, *least.missing]),
+        missing=labels.variants([*found.missing, *least.missing]),
         marks=marks,
     )
 
@@ -114,11 +114,11 @@ def _ours(entry: Entry, found: Found) -> OurFigure | None:
     ratio = found.value / entry.figure.meant if comparable else None
     return OurFigure(
         value=found.value,
-        text=wording.number(found.value, entry.spot.target.metric),
+        text=labels.number(found.value, entry.spot.target.metric),
         ratio=ratio,
         ratio_text=None if ratio is None else units.times(ratio),
         variant=found.reading.variant.label,
-        implementation=wording.implementation(found.reading.variant),
+        implementation=labels.implementation(found.reading.variant),
         scaled=found.reading.task.scaled,
         partial=bool(found.missing),
         run_id=found.reading.run_id,

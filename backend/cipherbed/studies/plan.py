@@ -8,15 +8,15 @@ from functools import cached_property
 from cipherbed.bench.estimate import estimate
 from cipherbed.bench.matrix import expand, find_boards
 from cipherbed.bench.request import SCALED, RunSpec, Task
+from cipherbed.catalog.external_libraries import lacking
 from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.manifest import REFERENCE, OptionValue
 from cipherbed.catalog.names import fold, listed, pick, unknown
-from cipherbed.catalog.outside import lacking
 from cipherbed.catalog.variant import Variant
 from cipherbed.errors import InputError
 from cipherbed.studies.format import BEST, Job, Metric, Place, Size, StudyFile
 
-MOST_MEASUREMENTS = 2_500
+MAX_MEASUREMENTS = 2_500
 MEMORY: tuple[Metric, ...] = ("ram", "flash", "context")
 
 
@@ -96,8 +96,8 @@ class Plan:
                     measurements += sum(len(spec.tasks) for spec in specs)
             except InputError as error:
                 raise InputError(f"{size} #{number}: {error}") from error
-            if measurements > MOST_MEASUREMENTS:
-                raise InputError(f"The {size} jobs come to more than {MOST_MEASUREMENTS:,} measurements.")
+            if measurements > MAX_MEASUREMENTS:
+                raise InputError(f"The {size} jobs come to more than {MAX_MEASUREMENTS:,} measurements.")
         return list(runs.values())
 
     def _available(self, name: str, job: Job, board: str) -> str:

@@ -8,9 +8,9 @@ from cipherbed.bench.request import RunSpec, Task
 from cipherbed.bench.result import NO_VERDICT, Measurement, RunReport, find_measurement
 from cipherbed.catalog.variant import Variant
 from cipherbed.compare.cell import Cell
-from cipherbed.compare.units import words
 from cipherbed.studies.format import Metric
 from cipherbed.studies.plan import MEMORY, Candidate, Target, unscaled
+from cipherbed.units import words
 from cipherbed_agent.contract import Basis, Outcome
 
 PER_SECOND: dict[Metric, float] = {"s": 1, "ms": 1e3, "us": 1e6, "us/byte": 1e6}

@@ -14,7 +14,7 @@ from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.paths import FIRMWARE
 
 ADAPTERS = FIRMWARE / "adapters"
-LAID_OUT = "source"
+SOURCE_FOLDER = "source"
 """The folder of a build that holds the source's files."""
 OLD_DIALECT = ("estream", "felics")
 """Code for these was written when gcc had other defaults."""
@@ -27,7 +27,7 @@ def bind_source(algorithm: Brought, variant: Variant, board: BoardType, room: in
     program = algorithm.source.programs[variant.implementation]
     adapter = ADAPTERS / program.interface
     folders = [adapter] if adapter.is_dir() else []
-    header = f"{LAID_OUT}/{program.header}"
+    header = f"{SOURCE_FOLDER}/{program.header}"
     defines = _defines(program, board)
     if program.interface in ("estream", "felics"):
         defines.append(f'-DCB_SOURCE_HEADER="{header}"')

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.external_libraries import ExternalLibrary, locate, not_installed
 from cipherbed.catalog.library import LIBRARY, load_catalog
 from cipherbed.catalog.manifest import NUMERIC_KINDS, REFERENCE, Implementation, Library, OptionValue
-from cipherbed.catalog.outside import Outside, locate, not_installed
 from cipherbed.catalog.variant import Variant
 from cipherbed.errors import SetupError
 from cipherbed.sources.program import Program
@@ -23,7 +23,7 @@ class LibraryBinding:
     sources: tuple[Path, ...] = ()
     defines: tuple[str, ...] = ()
     counters: tuple[str, ...] = ()
-    outside: Outside | None = None
+    outside: ExternalLibrary | None = None
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,14 @@ from cipherbed.sources.algorithms import Brought, algorithm_of
 from cipherbed.sources.in_use import is_sandboxed
 from cipherbed.toolchain.adapters import ADAPTERS, bind_source, dialect_flags, lenient
 from cipherbed.toolchain.binding import HARNESS, bind
+from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, NoCxxCompiler
 from cipherbed.toolchain.compilers import with_compiler
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.harness import HARNESS_INCLUDES
+from cipherbed.toolchain.link import SANITIZERS, BuildSpec, make
 from cipherbed.toolchain.machine import machine_faults
-from cipherbed.toolchain.making import SANITIZERS, Order, make
 from cipherbed.toolchain.records import Build, BuildRecord
 from cipherbed.toolchain.targets import default_optimisation, target_for
-from cipherbed.toolchain.workshop import BuildFailed, NoCxxCompiler, Workshop
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.paths import cache_dir
 
@@ -45,7 +45,7 @@ def build(
         binding = bind(algorithm, variant, board)
     chosen = with_compiler(target, board, variant.compiler)
     checks = SANITIZERS if sanitize else ()
-    order = Order(
+    order = BuildSpec(
         algorithm=algorithm,
         program=program,
         board=board,
@@ -79,18 +79,18 @@ def build(
     with contextlib.suppress(OSError, ValidationError):
         return Build.model_validate_json(cached.read_bytes())
     with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-        workshop = Workshop(
+        driver = CompilerDriver(
             target, Path(folder), chosen, user_code=bool(program), sandboxed=bool(program) and is_sandboxed()
         )
         try:
-            made = make(workshop, order, build_id=key[:16])
+            made = make(driver, order, build_id=key[:16])
         except NoCxxCompiler as failure:
             raise MachineFault(str(failure)) from None
         except BuildFailed as failure:
-            return Build(record=record, log=workshop.log, image=None, error=str(failure))
+            return Build(record=record, log=driver.log, image=None, error=str(failure))
         record = record.model_copy(update={"image_digest": made.image.digest, "footprint": made.footprint})
         built = Build(
-            record=record, log=workshop.log, image=made.image, symbols=made.symbols, functions=made.functions
+            record=record, log=driver.log, image=made.image, symbols=made.symbols, functions=made.functions
         )
         draft = Path(folder) / "build.json"
         draft.write_text(built.model_dump_json(), encoding="utf-8")
@@ -98,7 +98,7 @@ def build(
     return built
 
 
-def _key(order: Order, record: BuildRecord) -> str:
+def _key(order: BuildSpec, record: BuildRecord) -> str:
     target = order.target
     around = [HARNESS / "harness.c", order.binding.entries, *target.platform, *target.runtime]
     if order.program:

@@ -21,7 +21,7 @@ from cipherbed_agent.files import decoded
 
 OPTIMISATIONS = ("0", "1", "2", "3", "s")
 
-_MOST_FILE_BYTES = 1 << 20
+_MAX_FILE_BYTES = 1 << 20
 _CLANG_TARGETS: dict[Architecture, tuple[str, ...]] = {
     # It would ignore avr-libc's PROGMEM, and leave in RAM what the code then reads from flash.
     "avr": ("--target=avr", "-Wno-avr-rtlib-linking-quirks", '-D__progmem__=__section__(".progmem.data")'),
@@ -82,7 +82,7 @@ def _others() -> dict[str, Registered]:
     if not (path := os.environ.get("CIPHERBED_COMPILERS")):
         return found
     name = f"CIPHERBED_COMPILERS ({path})"
-    document = parse_toml(name, decoded(read_bytes(Path(path), _MOST_FILE_BYTES)))
+    document = parse_toml(name, decoded(read_bytes(Path(path), _MAX_FILE_BYTES)))
     for compiler in document:
         if compiler == DEFAULT_COMPILER:
             raise InputError(f"{name}: {DEFAULT_COMPILER} is the system's; choose another name.")

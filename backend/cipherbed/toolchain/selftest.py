@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cipherbed.toolchain.binding import HARNESS
+from cipherbed.toolchain.compiler_driver import CompilerDriver
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.harness import ENTRY_FLAGS, HARNESS_INCLUDES, harness_tables, image_of
 from cipherbed.toolchain.targets import default_optimisation, target_for
-from cipherbed.toolchain.workshop import Workshop
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.contract import Image
 from cipherbed_agent.paths import FIRMWARE, cache_dir
@@ -38,10 +38,10 @@ def link_entries(
     flags = [f"-O{default_optimisation(board)}", *target.platform_defines]
     entry_flags = [*flags, *ENTRY_FLAGS]
     with tempfile.TemporaryDirectory(dir=cache_dir("builds")) as folder:
-        workshop = Workshop(target, Path(folder))
+        driver = CompilerDriver(target, Path(folder))
         tables = Path(folder) / "tables.c"
         tables.write_text(harness_tables(entries, buffers, build_id), encoding="utf-8")
-        objects = [workshop.compile_shared(source, entry_flags, HARNESS_INCLUDES) for source in own]
-        objects += [workshop.compile_shared(source, flags, HARNESS_INCLUDES) for source in (tables, *around)]
-        linked = Elf(workshop.link("image.elf", [*objects, "-lgcc"], target.link_flags))
+        objects = [driver.compile_shared(source, entry_flags, HARNESS_INCLUDES) for source in own]
+        objects += [driver.compile_shared(source, flags, HARNESS_INCLUDES) for source in (tables, *around)]
+        linked = Elf(driver.link("image.elf", [*objects, "-lgcc"], target.link_flags))
     return image_of(linked, board, build_id, entries, buffers), linked.sizes()

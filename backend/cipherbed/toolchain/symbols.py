@@ -5,7 +5,7 @@ from collections import Counter
 from cipherbed.toolchain.elf import AVR_STARTUP, Elf
 from cipherbed.toolchain.records import Footprint, SymbolSize
 
-MOST_SYMBOLS = 300
+MAX_SYMBOLS = 300
 REST = "(the rest)"
 
 
@@ -20,7 +20,7 @@ def symbol_sizes(alone: Elf, footprint: Footprint) -> list[SymbolSize]:
             if label.name not in AVR_STARTUP:
                 flash[label.name[:200]] += label.takes.flash
                 ram[label.name[:200]] += label.takes.ram
-    names = [name for name, _ in (flash + ram).most_common(MOST_SYMBOLS)]
+    names = [name for name, _ in (flash + ram).most_common(MAX_SYMBOLS)]
     sizes = [SymbolSize(name=name, flash_bytes=flash[name], ram_bytes=ram[name]) for name in names]
     rest = SymbolSize(
         name=REST,

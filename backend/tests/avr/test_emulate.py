@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.cli.emulate import command
 from cipherbed.errors import InputError
 from cipherbed_agent.boards.base import BoardConfig
@@ -55,5 +55,8 @@ def test_bad_usage_lists_the_choices(arguments, words):
 
 
 def test_an_emulators_port_is_simulated_even_if_nothing_ran_on_it():
-    with open_board(BoardConfig(type="uno")) as board, Desk(["uno"], Wiring(board.twin.device)) as desk:
-        assert desk.basis("uno") == "simulated"
+    with (
+        open_board(BoardConfig(type="uno")) as board,
+        LocalBoards(["uno"], Wiring(board.twin.device)) as local_boards,
+    ):
+        assert local_boards.basis("uno") == "simulated"

@@ -1,10 +1,10 @@
 """Each way of going wrong has its own outcome, and leaves the board fit for the next run."""
 
 import pytest
-from avr_probes import probe
 
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
+from scripts.support.avr_probes import probe
 
 FAULTS = {
     "hang": ("timed-out", "did not return within 100,000 cycles"),

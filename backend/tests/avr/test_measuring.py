@@ -1,12 +1,12 @@
 """Cycles and stack on AVR, against figures known beforehand and against the emulator's own counter."""
 
 import pytest
-from avr_probes import around_overflows, harness_cost, probe
 
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.avr import DirectBoard
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
+from scripts.support.avr_probes import around_overflows, harness_cost, probe
 
 CHIPS = ["uno", "micaz"]
 

@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 import pytest
-from avr_probes import probe
 
 from cipherbed.bench.selftest import assess, self_test
 from cipherbed_agent.board_types import board_types
@@ -21,6 +20,7 @@ from cipherbed_agent.flashers.avrdude import Avrdude
 from cipherbed_agent.lab.ports import holders
 from cipherbed_agent.link import Command, Link, LinkError, Silence
 from cipherbed_agent.play import play
+from scripts.support.avr_probes import probe
 
 WIRINGS = [
     (slug, name) for slug, board in board_types().items() if board.avr for name in board.avr.programmers

@@ -11,11 +11,11 @@ import pytest
 
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.toolchain.binding import HARNESS
+from cipherbed.toolchain.compiler_driver import CompilerDriver
 from cipherbed.toolchain.elf import Elf
 from cipherbed.toolchain.harness import HARNESS_INCLUDES, harness_tables, image_of
-from cipherbed.toolchain.making import SANITIZERS
+from cipherbed.toolchain.link import SANITIZERS
 from cipherbed.toolchain.targets import default_optimisation, target_for
-from cipherbed.toolchain.workshop import Workshop
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
@@ -47,19 +47,19 @@ def build_calculator(board, options):
     plain = [f"-O{0 if host else default_optimisation(board)}", *checks]
     flags = [*plain, *(f"-DCB_BN_{option}" for option in options.split())]
     with tempfile.TemporaryDirectory() as folder:
-        workshop = Workshop(target, Path(folder))
+        driver = CompilerDriver(target, Path(folder))
 
         def compile_all(sources, flags):
-            return [workshop.compile_shared(source, flags, HARNESS_INCLUDES) for source in sources]
+            return [driver.compile_shared(source, flags, HARNESS_INCLUDES) for source in sources]
 
         ours = compile_all([CALCULATOR, LIBRARY / "bignum/bignum.c", LIBRARY / "bignum/assembly.S"], flags)
-        tables = workshop.folder / "tables.c"
+        tables = driver.folder / "tables.c"
         sizes = Elf(ours[0]).defined("cb_buffer_")
         buffers = {name: sizes[name] for name in ("arena", "effort")}
         tables.write_text(harness_tables(ENTRIES, buffers, BUILD_ID))
         around = [tables, HARNESS / "harness.c", *target.platform, *target.runtime]
         harness = compile_all(around, [f"-O{default_optimisation(board)}", *target.platform_defines])
-        linked = workshop.link("image.elf", [*ours, *harness, "-lgcc"], [*target.link_flags, *checks])
+        linked = driver.link("image.elf", [*ours, *harness, "-lgcc"], [*target.link_flags, *checks])
         return image_of(Elf(linked), board, BUILD_ID, ENTRIES, buffers)
 
 

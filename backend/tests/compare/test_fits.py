@@ -1,6 +1,6 @@
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.compare.fits import BOUND_MARGIN_BYTES, fit
@@ -129,8 +129,8 @@ def test_the_bound_holds_on_a_board_where_a_slightly_longer_packet_is_faster():
     selection = Selection(
         algorithms=["aes-128-cmac"], implementations=["avr-fast"], boards=["uno"], bytes=lengths, samples=1
     )
-    with Desk(["uno"], Wiring()) as desk:
-        (run,) = [bench(spec, desk) for spec in expand(selection)]
+    with LocalBoards(["uno"], Wiring()) as local_boards:
+        (run,) = [bench(spec, local_boards) for spec in expand(selection)]
     cycles = {one.workload["bytes"]: one.cycles for one in run.measurements if one.operation == "mac"}
     assert cycles[127] > cycles[128]
     assert all(cycles[n] < cycles[m] for n in lengths for m in lengths if m >= n + BOUND_MARGIN_BYTES)

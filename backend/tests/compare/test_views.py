@@ -1,7 +1,7 @@
 import pytest
 
+from cipherbed import units
 from cipherbed.bench.result import Measurement, Spread
-from cipherbed.compare import units
 from cipherbed.compare.arrange import arrange
 from cipherbed.compare.missing import missing_runs
 from cipherbed.compare.view import View

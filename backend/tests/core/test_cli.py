@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from cipherbed.bench.vectors import MOST_FILE_BYTES, read_vectors
+from cipherbed.bench.vectors import MAX_FILE_BYTES, read_vectors
 from cipherbed.errors import InputError
 
 # FIPS 197, appendix C.1.
@@ -132,7 +132,7 @@ def test_a_file_reads_the_same_however_it_was_saved(vector_file, data):
         (b"", "not JSON"),
         (b"[]", "expected {"),
         (b"[" * 100_000, "nested too deeply"),
-        (b" " * (MOST_FILE_BYTES + 1), "larger than the limit"),
+        (b" " * (MAX_FILE_BYTES + 1), "larger than the limit"),
         (CLEAN.replace("0e0f", "0e0").encode(), "case 1: key: .* an odd number of digits"),
         (CLEAN.replace("0e0f", "0e0g").encode(), "case 1: key: .* no hex digit"),
         (CLEAN.replace('"output"', '"ouput"').encode(), "case 1: ouput"),

@@ -12,7 +12,7 @@ from cipherbed.bench.prepare import Prepared, prepare
 from cipherbed.bench.request import Selection
 from cipherbed.bench.script import Script
 from cipherbed.toolchain import build as building
-from cipherbed.toolchain import making
+from cipherbed.toolchain import link
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.process import HostBoard
 from cipherbed_agent.contract import Observation, Observations
@@ -61,7 +61,7 @@ def test_growing_the_harness_changes_no_figure(measure, board, tmp_path, monkeyp
     (grown / "harness.c").write_text(
         source.replace("    cb_announce(guard_broken);", ballast + "cb_announce(guard_broken);")
     )
-    for module in (building, making):
+    for module in (building, link):
         monkeypatch.setattr(module, "HARNESS", grown)
 
     grown_image, after = figures()

@@ -1,6 +1,6 @@
 import pytest
 
-from cipherbed.cli.selecting import numbers, option_values
+from cipherbed.cli.matrix_options import numbers, option_values
 from cipherbed.errors import InputError
 
 

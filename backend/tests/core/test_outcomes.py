@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 
@@ -31,12 +31,12 @@ def test_each_fault_has_its_outcome_and_the_next_run_passes(board):
         ("recursion", "stack-overflow", "in encrypt of known answer 1: the stack grew past its end"),
         ("syntax", "build-failed", 'portable.c:6:2: error: #error "this one does not build"'),
     ]
-    with Desk([board], Wiring()) as desk:
+    with LocalBoards([board], Wiring()) as local_boards:
         for fault, outcome, reason in faults:
-            run = bench(spec(board, fault), desk)
+            run = bench(spec(board, fault), local_boards)
             assert (run.outcome, run.measurements, run.check) == (outcome, [], None), (fault, run.reason)
             assert reason in run.reason
-            assert bench(spec(board, "none"), desk).outcome == "passed", f"after {fault}"
+            assert bench(spec(board, "none"), local_boards).outcome == "passed", f"after {fault}"
 
 
 def test_what_does_not_fit_says_by_how_much(measure):

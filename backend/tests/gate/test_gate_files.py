@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from cipherbed.errors import InputError
-from cipherbed.gate.files import MOST_GATE_BYTES, parse_gate, parse_saved, saved_text
+from cipherbed.gate.files import MAX_GATE_BYTES, parse_gate, parse_saved, saved_text
 
 DOC = (Path(__file__).parents[3] / "docs" / "ci.md").read_text()
 DOCUMENTED = re.findall(r"```toml\n(.*?)```", DOC, re.DOTALL)[0] + "# Café\n"
@@ -46,7 +46,7 @@ def test_a_size_may_be_written_as_in_a_datasheet(text):
         ),
         ('[baseline]\njob = 3\nbranch = "main"', "give one of job, branch and file"),
         ("a = " + "[" * 5000, "is not TOML"),
-        ("#" * MOST_GATE_BYTES, "larger than the limit"),
+        ("#" * MAX_GATE_BYTES, "larger than the limit"),
     ],
     ids=lambda value: value[:30],
 )

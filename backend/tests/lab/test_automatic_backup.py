@@ -7,13 +7,13 @@ import shlex
 import subprocess
 
 import pytest
-from avr_probes import probe
 
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.emulators.avr import Twin
 from cipherbed_agent.flashers.avrdude import Avrdude
+from scripts.support.avr_probes import probe
 
 
 class Plugged:

@@ -8,7 +8,6 @@ import subprocess
 import sys
 
 import pytest
-from avr_probes import probe
 
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
@@ -21,6 +20,7 @@ from cipherbed_agent.lab.detect import detect, draft
 from cipherbed_agent.lab.doctor import examine_board
 from cipherbed_agent.lab.file import BadLab, parse_lab
 from cipherbed_agent.lab.ports import Port
+from scripts.support.avr_probes import probe
 
 
 @pytest.fixture

@@ -4,17 +4,16 @@ import contextlib
 import json
 import stat
 
-from lab_faults import Trial, strike
-from lab_faults_rig import Rig
-
 from cipherbed_agent.lab.file import read_lab
+from scripts.validation.lab_faults import Trial, strike
+from scripts.validation.lab_faults_rig import Rig
 
 
 def test_a_lab_joins_and_then_works_through_every_fault(tmp_path, cli):
     with contextlib.ExitStack() as stack:
         rig = Rig(stack, tmp_path, unos=1)
         check_join(rig, tmp_path, cli)
-        assert strike(Trial(rig), rounds=1, least_runs=0) == []
+        assert strike(Trial(rig), rounds=1, min_runs=0) == []
         check_flash_count(rig)
 
         rig.agent.stop()

@@ -33,14 +33,14 @@
 #define GUARD_BYTES 0
 #endif
 
-enum { MOST_BUFFERS = 16, GUARD = 0xa7 };
+enum { MAX_BUFFERS = 16, GUARD = 0xa7 };
 
 static uint32_t state = 1, digest = 2166136261u;
 static int round_number;
 static struct {
     uint8_t *memory;
     size_t size;
-} buffers[MOST_BUFFERS];
+} buffers[MAX_BUFFERS];
 static size_t buffer_count;
 
 static uint16_t draw(uint16_t below)
@@ -51,7 +51,7 @@ static uint16_t draw(uint16_t below)
 
 static void *allocate(size_t size)
 {
-    uint8_t *memory = buffer_count < MOST_BUFFERS ? malloc(size + 2 * GUARD_BYTES) : NULL;
+    uint8_t *memory = buffer_count < MAX_BUFFERS ? malloc(size + 2 * GUARD_BYTES) : NULL;
     REQUIRE("there is memory", memory);
     buffers[buffer_count].memory = memset(memory, GUARD, size + 2 * GUARD_BYTES);
     buffers[buffer_count++].size = size;

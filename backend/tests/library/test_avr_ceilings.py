@@ -4,11 +4,11 @@ import csv
 from dataclasses import replace
 from functools import cache
 
-import avr_targets
 import pytest
-from avr_targets import BLOCK_OPERATIONS, MOST_SLOWDOWN, SMALL_LIMITS, read_targets
 
 from cipherbed.catalog.library import load_catalog
+from scripts.benchmarks import avr_targets
+from scripts.benchmarks.avr_targets import BLOCK_OPERATIONS, MAX_SLOWDOWN, SMALL_LIMITS, read_targets
 
 # Key setup, encryption and decryption of a block on an Uno; for avr-small, then its flash.
 BLOCKS = {
@@ -95,11 +95,11 @@ def test_the_ceilings_meet_the_targets():
 
 @pytest.mark.parametrize("slug", SMALL_LIMITS)
 def test_small_is_within_its_limits(slug, run_of):
-    key_bits, most_flash = SMALL_LIMITS[slug]
+    key_bits, max_flash = SMALL_LIMITS[slug]
     small, fast = run_of(slug, key_bits, "avr-small"), run_of(slug, key_bits, "avr-fast")
-    assert small.flash_bytes <= most_flash
+    assert small.flash_bytes <= max_flash
     for operation in BLOCK_OPERATIONS:
-        assert avr_targets.cycles(small, operation) <= MOST_SLOWDOWN * avr_targets.cycles(fast, operation)
+        assert avr_targets.cycles(small, operation) <= MAX_SLOWDOWN * avr_targets.cycles(fast, operation)
 
 
 def test_the_script_writes_its_tables_and_fails_on_a_missed_target(tmp_path, monkeypatch, capsys):

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.bench.vectors import read_vectors
@@ -65,8 +65,8 @@ def test_an_implementation_that_misjudges_a_tag_fails(comparison, complaint, mea
 def verdict_on(algorithm, cases, folder):
     (folder / "vectors.json").write_text(json.dumps({"algorithm": algorithm, "cases": cases}))
     (batch,), skipped = sort_cases(read_vectors(str(folder / "vectors.json")), ["host"], [], {})
-    with Desk(["host"], Wiring()) as desk:
-        verdict = verify(batch, desk)
+    with LocalBoards(["host"], Wiring()) as local_boards:
+        verdict = verify(batch, local_boards)
     return verdict.passed, verdict.failed, skipped
 
 

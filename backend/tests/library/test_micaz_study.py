@@ -4,10 +4,18 @@ import statistics
 from functools import cache
 
 import pytest
-from micaz_speedup import LEAST_EACH, LEAST_MEAN, STUDY, best_rows, packet_cycles, packets, time_packet
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.studies.files import built_in
+from scripts.benchmarks.micaz_speedup import (
+    MIN_EACH,
+    MIN_MEAN,
+    STUDY,
+    best_rows,
+    packet_cycles,
+    packets,
+    time_packet,
+)
 
 # Bytes of context. The study sets no limit for the others.
 TABLE_1 = {
@@ -22,8 +30,8 @@ ROWS = [*TABLE_2, *(row._replace(algorithm="aes-ctr") for row in TABLE_2 if row.
 
 @pytest.fixture(scope="module")
 def runs_of():
-    with Desk(["micaz"], Wiring()) as desk:
-        runs = cache(lambda row: time_packet(row, desk))
+    with LocalBoards(["micaz"], Wiring()) as local_boards:
+        runs = cache(lambda row: time_packet(row, local_boards))
         yield lambda row: runs(row._replace(cycles=0))
 
 
@@ -40,8 +48,8 @@ def test_the_fastest_and_the_portable_beat_table_2_within_the_limits(row, runs_o
 def test_speed_ups_over_the_best_of_both_tables(runs_of):
     speed_ups = {row.algorithm: row.cycles / packet_cycles(runs_of(row)[0]) for row in best_rows()}
     assert len(speed_ups) == 17
-    assert min(speed_ups.values()) >= LEAST_EACH, speed_ups
-    assert statistics.geometric_mean(speed_ups.values()) >= LEAST_MEAN, speed_ups
+    assert min(speed_ups.values()) >= MIN_EACH, speed_ups
+    assert statistics.geometric_mean(speed_ups.values()) >= MIN_MEAN, speed_ups
 
 
 def test_hc_128_does_not_fit_and_says_by_how_much(measure):

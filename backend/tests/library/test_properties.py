@@ -13,7 +13,7 @@ from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.catalog.library import load_catalog
 from cipherbed.toolchain.binding import bind
-from cipherbed.toolchain.making import SANITIZERS
+from cipherbed.toolchain.link import SANITIZERS
 from cipherbed_agent.board_types import board_types
 
 KINDS = ("block", "mode", "stream", "hash", "mac", "aead")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.catalog.library import load_catalog
@@ -101,8 +101,8 @@ def probe(tmp_path, monkeypatch):
         monkeypatch.setenv("CIPHERBED_LIBRARY", str(tmp_path))
         batches, skipped = sort_cases(read_vectors("probe"), ["micaz"], [], {})
         assert skipped == {}
-        with Desk(["micaz"], Wiring()) as desk:
-            return [verify(batch, desk) for batch in batches]
+        with LocalBoards(["micaz"], Wiring()) as local_boards:
+            return [verify(batch, local_boards) for batch in batches]
 
     return run
 

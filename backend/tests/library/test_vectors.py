@@ -1,7 +1,7 @@
 """Every algorithm against its own known answers and the outside vectors.
 
 The host runs every case. To be quick, the emulated CPUs run `portable` on the short cases of one key size
-each, and each template over one base. The assembly has tests of its own, and scripts/verify_all.py runs
+each, and each template over one base. The assembly has tests of its own, and the script verify_all runs
 everything everywhere.
 """
 
@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.catalog.library import load_catalog
@@ -21,12 +21,12 @@ SHORT_BYTES = 1024
 
 @pytest.fixture(scope="module")
 def check():
-    with Desk(["host", "micaz", "pxa255"], Wiring()) as desk:
+    with LocalBoards(["host", "micaz", "pxa255"], Wiring()) as local_boards:
 
         def run(vectors, board):
             batches, skipped = sort_cases(vectors, [board], [] if board == "host" else ["portable"], {})
             assert skipped == {}
-            verdicts = [verify(batch, desk) for batch in batches]
+            verdicts = [verify(batch, local_boards) for batch in batches]
             assert [(v.variant.label, board, v.reasons) for v in verdicts if v.outcome != "passed"] == []
             assert len({number for v in verdicts for number in v.passed}) == len(vectors.cases) > 0
 

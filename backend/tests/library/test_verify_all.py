@@ -1,11 +1,11 @@
-"""scripts/verify_all.py"""
+"""scripts/validation/verify_all.py"""
 
 import json
 
 import pytest
-from verify_all import main
 
 from cipherbed.catalog.library import load_catalog
+from scripts.validation.verify_all import main
 
 
 def write_vectors(folder, slug, **changes):

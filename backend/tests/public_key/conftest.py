@@ -1,6 +1,6 @@
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.prepare import prepare
 from cipherbed.bench.request import Selection
@@ -15,7 +15,9 @@ def observe():
         (spec,) = expand(Selection(algorithms=[algorithm], boards=["host"], **choices))
         prepared = prepare(spec)
         assert prepared.plan, prepared.result
-        with Desk(["host"], Wiring()) as desk:
-            return prepared.expected, desk.play(prepared.build.image, prepared.plan, lambda fraction: None)
+        with LocalBoards(["host"], Wiring()) as local_boards:
+            return prepared.expected, local_boards.play(
+                prepared.build.image, prepared.plan, lambda fraction: None
+            )
 
     return run

@@ -1,9 +1,9 @@
-"""Benchmarks that run. scripts/public_key_sweep.py has every option, size and board."""
+"""Benchmarks that run. scripts/validation/public_key_sweep.py has every option, size and board."""
 
 import pytest
 
 from cipherbed.bench.judge import judge
-from cipherbed.catalog.outside import locate
+from cipherbed.catalog.external_libraries import locate
 
 MODULI = {"a zero modulus", "an even modulus"}
 REFUSALS = {

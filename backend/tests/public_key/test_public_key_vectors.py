@@ -7,8 +7,8 @@ import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import dh, dsa, padding, rsa, utils
 
-from cipherbed.bench.desk import Desk, Wiring
 from cipherbed.bench.kinds.public_key import parameters
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.errors import InputError
@@ -19,8 +19,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::cryptography.utils.Cryptography
 def outcomes(name):
     """The numbers of the cases that passed and failed, and why each other was skipped."""
     batches, skipped = sort_cases(read_vectors(str(name)), ["host"], ["assembly"], {})
-    with Desk(["host"], Wiring()) as desk:
-        verdicts = [verify(batch, desk) for batch in batches]
+    with LocalBoards(["host"], Wiring()) as local_boards:
+        verdicts = [verify(batch, local_boards) for batch in batches]
     return (
         sorted(n for v in verdicts for n in v.passed),
         sorted(n for v in verdicts for n in v.failed),

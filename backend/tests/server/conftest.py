@@ -12,10 +12,10 @@ from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.schemas import NewToken, NewUser
 from cipherbed.server.accounts.service import create_user
 from cipherbed.server.app import create_app
+from cipherbed.server.embedded.databases import embedded_postgres, embedded_redis
+from cipherbed.server.embedded.folder import open_folder
 from cipherbed.server.kit.database import connect
 from cipherbed.server.migrate import migrate, schema
-from cipherbed.server.private.folder import open_folder
-from cipherbed.server.private.stores import private_postgres, private_redis
 from cipherbed.server.queue.builder import build_next
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
@@ -23,7 +23,7 @@ from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.contract import Image, Plan
 from cipherbed_agent.play import play
-from cipherbed_agent.worker.serving import describe
+from cipherbed_agent.worker.board_worker import describe
 
 SMALL_JOB = {
     "algorithms": ["aes"],
@@ -42,7 +42,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def postgres(folder):
-    with private_postgres(folder) as postgres:
+    with embedded_postgres(folder) as postgres:
         with postgres.administer() as connection:
             connection.execute("ALTER SYSTEM SET fsync = off")
             connection.execute("SELECT pg_reload_conf()")
@@ -54,7 +54,7 @@ def postgres(folder):
 
 @pytest.fixture(scope="session")
 def redis(folder):
-    with private_redis(folder) as redis:
+    with embedded_redis(folder) as redis:
         yield redis
 
 
@@ -172,7 +172,7 @@ class Service:
 
     def user(self, name, role="member"):
         with self.runtime.transaction() as db:
-            holder = credentials.Holder(user_id=create_user(db, NewUser(name=name, role=role)).id)
+            holder = credentials.CredentialOwner(user_id=create_user(db, NewUser(name=name, role=role)).id)
             caller = self.caller(credentials.create_token(db, holder, NewToken(name="test")).token)
         caller.id = holder.user_id
         return caller

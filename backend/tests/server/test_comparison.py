@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from cipherbed.cli import client
 from cipherbed.cli.main import application
-from cipherbed.server.results import comparing, reading
-from cipherbed.server.results.tables import Latest
+from cipherbed.server.results import comparison, reading
+from cipherbed.server.results.tables import LatestResult
 
 
 @pytest.fixture
@@ -123,9 +123,13 @@ def test_one_condition_hides_a_cell_from_every_read_and_from_permalinks(service,
 
     def visible(caller, *columns):
         query = everything(caller, *columns)
-        return query if caller and caller.user.name == "admin" else query.where(Latest.algorithm != "rabbit")
+        return (
+            query
+            if caller and caller.user.name == "admin"
+            else query.where(LatestResult.algorithm != "rabbit")
+        )
 
-    for module in (reading, comparing):
+    for module in (reading, comparison):
         monkeypatch.setattr(module, "visible", visible)
     other = service.user("other")
     for path in (

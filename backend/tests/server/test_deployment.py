@@ -20,8 +20,8 @@ import httpx
 import pytest
 import yaml
 
-from cipherbed.server.private import stores
-from cipherbed.server.private.children import Child
+from cipherbed.server.embedded import databases
+from cipherbed.server.embedded.processes import Child
 
 ROOT = Path(__file__).parents[3]
 FILES = ["docker-compose.yml", "deploy/tls.yml", "deploy/uploads.yml"]
@@ -65,7 +65,7 @@ class Deployment:
         self.ports = {port: str(probe.getsockname()[1]) for port, probe in probes.items()}
         for probe in probes.values():
             probe.close()
-        self.programs = stores.postgres_programs(None)
+        self.programs = databases.postgres_programs(None)
 
     def here(self, text):
         text = re.sub(r"(?<=[@/])(postgres|redis|api)(?=:\d)|^0\.0\.0\.0$", "127.0.0.1", str(text))
@@ -110,7 +110,7 @@ class Deployment:
         """On an empty volume, set up as the image would."""
         settings, data = self.services["postgres"]["environment"], self.folder / volume
         data.mkdir(mode=0o700)
-        if account := stores.postgres_account(data):
+        if account := databases.postgres_account(data):
             os.chown(data, account.pw_uid, account.pw_gid)
         descriptor = os.open(data, os.O_RDONLY)
         self.stack.callback(os.close, descriptor)
@@ -167,7 +167,7 @@ def test_a_deployment_serves_labs_with_and_without_tls_and_survives_a_restore(se
         early = site.run("builder", services["builder"]["command"], check=False)
         assert (early.returncode, "cipherbed server migrate" in early.stderr) == (3, True)
         site.run("migrate", services["migrate"]["command"])
-        # No periodic claim comes within the test, so only bells can start its runs.
+        # No periodic claim comes within the test, so only wake-ups can start its runs.
         for name in ("api", "public-api", "builder", "builder"):
             site.start(name, more={"CIPHERBED_CLAIM_SECONDS": "3600"})
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.server.private.api import listen, serving
+from cipherbed.server.embedded.api import listen, serving
 from cipherbed.server.runtime import Runtime
 
 DOC = (Path(__file__).parents[3] / "docs" / "ci.md").read_text()

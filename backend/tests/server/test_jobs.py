@@ -81,7 +81,7 @@ def test_a_refusal_says_what_would_do(service, changes, words):
 
 
 def test_a_named_unit_narrows_all_boards_to_its_own(service):
-    service.unit("Desk")
+    service.unit("LocalBoards")
     assert [run["board"] for run in service.admin.submit(boards=["all"], unit="DESK")["runs"]] == ["host"]
 
 

@@ -10,9 +10,9 @@ from typer.main import get_command
 
 from cipherbed.cli import bench
 from cipherbed.cli.main import application, main
-from cipherbed.server.private.api import listen, serving
+from cipherbed.server.embedded.api import listen, serving
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.worker.pulse import every
+from cipherbed_agent.worker.periodic import every
 
 ROOT = Path(__file__).parents[3]
 # These need hardware, a terminal, clang, `./dev gmp`, a file of the reader's or many minutes,

@@ -10,7 +10,7 @@ from sqlalchemy import text
 
 from cipherbed.errors import SetupError
 from cipherbed.server.queue import builder, sweep
-from cipherbed.server.queue.bells import BUILD_QUEUE
+from cipherbed.server.queue.notify import BUILD_QUEUE
 
 
 def expire(service):
@@ -20,7 +20,7 @@ def expire(service):
 
 
 @pytest.fixture
-def bells(redis):
+def wakeups(redis):
     with Redis(unix_socket_path=redis.socket_path) as client:
         client.flushall()
         yield client.llen
@@ -200,19 +200,19 @@ def test_a_builder_without_its_compiler_is_a_lab_fault(service, monkeypatch):
     assert (run["outcome"], run["reason"], len(run["setbacks"])) == ("lab-fault", "gcc is not installed", 3)
 
 
-def test_bells_ring_once_and_only_for_idle_boards_with_work(service, bells):
+def test_wakeups_are_sent_once_and_only_for_idle_boards_with_work(service, wakeups):
     busy = service.unit("busy")
     service.queued()
     busy.claim()
     idle, other = service.unit("idle"), service.unit("other", "uno")
-    rung_before = bells(busy.queue)
+    sent_before = wakeups(busy.queue)
     for _ in range(3):
         service.queued()
-    assert [bells(queue) for queue in (idle.queue, other.queue, BUILD_QUEUE)] == [1, 0, 1]
-    assert bells(busy.queue) == rung_before
+    assert [wakeups(queue) for queue in (idle.queue, other.queue, BUILD_QUEUE)] == [1, 0, 1]
+    assert wakeups(busy.queue) == sent_before
 
 
-def test_jobs_are_taken_while_redis_is_down_or_frozen(service, redis, bells):
+def test_jobs_are_taken_while_redis_is_down_or_frozen(service, redis, wakeups):
     service.admin.submit()
     redis.child.process.send_signal(signal.SIGSTOP)
     try:
@@ -225,6 +225,6 @@ def test_jobs_are_taken_while_redis_is_down_or_frozen(service, redis, bells):
     finally:
         redis.child.start()
         redis.child.wait_until(redis.answers)
-    assert bells(BUILD_QUEUE) == 0
+    assert wakeups(BUILD_QUEUE) == 0
     sweep.Sweeper(service.runtime).sweep()
-    assert bells(BUILD_QUEUE) == 1
+    assert wakeups(BUILD_QUEUE) == 1

@@ -8,7 +8,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import AuthenticationError, NoPermissionError
 from redis.retry import Retry
 
-from cipherbed.server.queue.bells import BUILD_QUEUE
+from cipherbed.server.queue.notify import BUILD_QUEUE
 from cipherbed.server.queue.sweep import Sweeper
 
 

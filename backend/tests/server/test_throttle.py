@@ -2,7 +2,7 @@ import pytest
 from argon2 import PasswordHasher
 
 from cipherbed.server.accounts import service as accounts
-from cipherbed.server.accounts.throttle import MOST_PER_ADDRESS, MOST_PER_NAME
+from cipherbed.server.accounts.throttle import MAX_PER_ADDRESS, MAX_PER_NAME
 
 PASSWORD = "ten or more letters"
 
@@ -17,7 +17,7 @@ def sign_in(service, monkeypatch):
 
 
 def test_a_name_is_shut_for_a_while_after_too_many_wrong_passwords(service, sign_in):
-    assert {sign_in("Reader ", "wrong").status_code for _ in range(MOST_PER_NAME)} == {401}
+    assert {sign_in("Reader ", "wrong").status_code for _ in range(MAX_PER_NAME)} == {401}
     refusal = sign_in("reader", PASSWORD)
     assert (refusal.status_code, 800 < int(refusal.headers["Retry-After"]) <= 900) == (429, True)
     assert sign_in("writer", PASSWORD).is_success
@@ -26,7 +26,7 @@ def test_a_name_is_shut_for_a_while_after_too_many_wrong_passwords(service, sign
 
 
 def test_an_address_cannot_try_many_names_but_may_sign_in_often(sign_in):
-    for number in range(MOST_PER_ADDRESS):
+    for number in range(MAX_PER_ADDRESS):
         assert sign_in("writer", PASSWORD).is_success
         assert sign_in(f"guess{number}", "wrong").status_code == 401
     assert sign_in("reader", PASSWORD).status_code == 429

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cipherbed.server.guard import MOST_UPLOAD_BYTES
+from cipherbed.server.request_limits import MAX_UPLOAD_BYTES
 from cipherbed.sources.archives import pack
 from cipherbed.sources.scaffold import scaffold
 from cipherbed_agent import sandbox
@@ -180,7 +180,7 @@ def test_only_a_board_that_takes_uploads_gets_one(service):
         ({"files": {"file": b""}}, 422, "not 'file'"),
         ({"files": {"source": ("a.c", b"int a;")}}, 422, "a.c is not a zip"),
         ({"files": {"source": ("../a.c", b"int a;")}}, 422, "leaves the source"),
-        ({"files": ARCHIVE, "headers": {"Content-Length": str(MOST_UPLOAD_BYTES + 1)}}, 413, "at most"),
+        ({"files": ARCHIVE, "headers": {"Content-Length": str(MAX_UPLOAD_BYTES + 1)}}, 413, "at most"),
     ],
 )
 def test_a_refused_job_leaves_nothing(service, parts, status, cause):

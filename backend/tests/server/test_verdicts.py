@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cipherbed.cli import submit
-from cipherbed.cli.client import ServerAway
+from cipherbed.cli.client import ServerUnavailable
 
 MAIN = {"baseline": {"branch": "main"}}
 LIBRARY = {"algorithms": ["hight"], "implementations": ["portable"], "boards": ["uno"], "samples": 1}
@@ -131,7 +131,7 @@ def test_submit_finds_its_job_again_when_the_answer_is_lost(ada):
             answer = ada.ok(method, path, body)
             if not self.lost:
                 self.lost = True
-                raise ServerAway("No answer.")
+                raise ServerUnavailable("No answer.")
             return answer
 
     job = submit._submit(LosesFirstAnswer(), LIBRARY | {"idempotency_key": "k"})

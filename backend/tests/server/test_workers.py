@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from cipherbed.server.private.api import listen, serving
-from cipherbed.server.private.children import Child
+from cipherbed.server.embedded.api import listen, serving
+from cipherbed.server.embedded.processes import Child
 from cipherbed.server.runtime import Runtime
 
 # Hundreds of millions of cycles, of which no test waits for more than the first few.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.catalog.library import LIBRARY
@@ -60,8 +60,8 @@ def run(source_of):
         selection = Selection(
             source=source.digest, algorithms=algorithms, boards=boards, samples=1, **choices
         )
-        with using(source), Desk(boards, Wiring()) as desk:
-            return [bench(spec, desk) for spec in expand(selection)]
+        with using(source), LocalBoards(boards, Wiring()) as local_boards:
+            return [bench(spec, local_boards) for spec in expand(selection)]
 
     return run
 

@@ -14,7 +14,7 @@ from cipherbed.errors import InputError
 from cipherbed.sources.archives import read_archive, read_path
 from cipherbed.sources.in_use import using
 from cipherbed.sources.source import read_source, recognise, restore
-from cipherbed.sources.tree import MOST_ARCHIVE_BYTES, MOST_ENTRIES, MOST_FILES, MOST_UNPACKED_BYTES
+from cipherbed.sources.tree import MAX_ARCHIVE_BYTES, MAX_ENTRIES, MAX_FILES, MAX_UNPACKED_BYTES
 
 
 def zipped(files, links=None, method=zipfile.ZIP_DEFLATED):
@@ -105,11 +105,11 @@ BAD = {
     "go in a circle": lambda: tarred({"y.c": ""}, {"a": "b", "b": "a"}),
     "both as a file and as a folder": lambda: zipped({"a": "", "a/b.c": ""}),
     "twice, with different contents": lambda: tarred({"a.c": "1", "./a.c": "2"}),
-    "larger than the limit of 16 MB": lambda: b"PK\3\4" + bytes(MOST_ARCHIVE_BYTES),
-    "Unpacked, the source is larger": lambda: zipped({"a.c": bytes(MOST_UNPACKED_BYTES + 1)}),
+    "larger than the limit of 16 MB": lambda: b"PK\3\4" + bytes(MAX_ARCHIVE_BYTES),
+    "Unpacked, the source is larger": lambda: zipped({"a.c": bytes(MAX_UNPACKED_BYTES + 1)}),
     "larger than the limit of 32 MB": lambda: gzip.compress(bytes(16 << 20), 1) * 60,
-    "limit of 2,000 files": lambda: zipped({f"{n}.c": "" for n in range(MOST_FILES + 1)}),
-    "20,000 entries": lambda: zipped({f".git/{n}": "" for n in range(MOST_ENTRIES + 1)}, method=0),
+    "limit of 2,000 files": lambda: zipped({f"{n}.c": "" for n in range(MAX_FILES + 1)}),
+    "20,000 entries": lambda: zipped({f".git/{n}": "" for n in range(MAX_ENTRIES + 1)}, method=0),
     "not compressed with Deflate": lambda: zipped({"a.c": ""}, method=zipfile.ZIP_BZIP2),
     "damaged or cut short": lambda: tarred({"a.c": "1" * 999})[:-30],
     "x is damaged": lambda: zipped({"a.c": ""})[:-10],

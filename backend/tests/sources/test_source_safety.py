@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from cipherbed.toolchain import workshop
+from cipherbed.toolchain import compiler_driver
 from cipherbed_agent.sandbox import descendants
 
 START = "ctx->place = 0;"
@@ -66,7 +66,7 @@ def bomb(seed):
     ids=["memory", "time", "output"],
 )
 def test_a_bomb_ends_at_a_cap(code, limit, reason, toy, run, monkeypatch):
-    monkeypatch.setattr(workshop, "SOURCE_LIMITS", replace(workshop.SOURCE_LIMITS, **limit))
+    monkeypatch.setattr(compiler_driver, "SOURCE_LIMITS", replace(compiler_driver.SOURCE_LIMITS, **limit))
     (report,) = run(toy() | {"a.c": code}, "uno", "aes")
     assert report.outcome == "build-failed"
     assert report.reason.endswith(f".c: avr-gcc {reason}")

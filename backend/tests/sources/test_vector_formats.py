@@ -8,7 +8,7 @@ from functools import reduce
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from cipherbed.bench.desk import Desk, Wiring
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.errors import InputError
@@ -89,8 +89,8 @@ def check(saved):
     def check(text, algorithm=None, board="host"):
         vectors = read_vectors(str(saved({"v.txt": text}) / "v.txt"), algorithm)
         batches, skipped = sort_cases(vectors, [board], ["portable"], {})
-        with Desk([board], Wiring()) as desk:
-            (verdict,) = [verify(batch, desk) for batch in batches]
+        with LocalBoards([board], Wiring()) as local_boards:
+            (verdict,) = [verify(batch, local_boards) for batch in batches]
         return verdict.passed, verdict.reasons, skipped
 
     return check

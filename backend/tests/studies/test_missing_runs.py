@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.cli.study_text import print_study
 from cipherbed.studies.files import built_in
 from cipherbed.studies.layout import lay_out
@@ -24,8 +24,8 @@ def runs(study):
     specs = [
         s.model_copy(update={"samples": 1}) for s in study.plan.runs["quick"] if s.variant.key_bits == 128
     ]
-    with Desk(["uno"], Wiring()) as desk:
-        return [list(of_run(spec, bench(spec, desk))) for spec in specs]
+    with LocalBoards(["uno"], Wiring()) as local_boards:
+        return [list(of_run(spec, bench(spec, local_boards))) for spec in specs]
 
 
 def report(study, runs):

@@ -1,7 +1,7 @@
 import pytest
 
 from cipherbed.errors import InputError
-from cipherbed.studies.files import MOST_STUDY_BYTES, parse_study, read_text
+from cipherbed.studies.files import MAX_STUDY_BYTES, parse_study, read_text
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_limits(example, tmp_path):
     path = tmp_path / "mine.toml"
     with pytest.raises(InputError, match="Cannot read"):
         read_text(path)
-    path.write_text(example + "#" * MOST_STUDY_BYTES)
+    path.write_text(example + "#" * MAX_STUDY_BYTES)
     with pytest.raises(InputError, match="larger than the limit"):
         read_text(path)
     job = f'[[full]]\nalgorithms = "aes-ctr"\nboards = "all"\nbytes = {list(range(40))}\n'

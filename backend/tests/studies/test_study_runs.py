@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.desk import Desk, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
 from cipherbed.studies.files import parse_study
 from cipherbed.studies.layout import lay_out
 from cipherbed.studies.results import of_run
@@ -17,8 +17,8 @@ XTEA = Path(__file__).parents[3] / "firmware" / "lib" / "block" / "xtea"
 @pytest.fixture(scope="module")
 def readings(example):
     specs = parse_study("mine", example).plan.runs["quick"]
-    with Desk(["uno"], Wiring()) as desk:
-        return [reading for spec in specs for reading in of_run(spec, bench(spec, desk))]
+    with LocalBoards(["uno"], Wiring()) as local_boards:
+        return [reading for spec in specs for reading in of_run(spec, bench(spec, local_boards))]
 
 
 def microseconds(readings, algorithm, implementation="portable"):

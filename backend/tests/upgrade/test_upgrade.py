@@ -1,4 +1,4 @@
-"""What users stored with each release opens whole. scripts/upgrade_fixture.py makes a release's folder."""
+"""What users stored with each release opens whole. the script upgrade_fixture makes a release's folder."""
 
 import json
 import lzma
@@ -7,14 +7,14 @@ from pathlib import Path
 
 import httpx
 import pytest
-from running_up import running_up
-from upgrade_fixture import toy_files
 
 from cipherbed.gate.files import read_gate
+from cipherbed.server.embedded.databases import embedded_postgres
+from cipherbed.server.embedded.folder import open_folder
 from cipherbed.server.kit.database import connect
-from cipherbed.server.private.folder import open_folder
-from cipherbed.server.private.stores import private_postgres
 from cipherbed_agent.lab.file import read_lab
+from scripts.checks.upgrade_fixture import toy_files
+from scripts.support.running_up import running_up
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/database.sql.xz"))
 CHANGED_BY_USE = {"last_used_at", "online", "boards_online"}
@@ -36,7 +36,7 @@ def url(release, stored, tmp_path_factory):
     data = tmp_path_factory.mktemp("upgrade") / "data"
     data.mkdir()
     shutil.copy(release / "cipherbed-format", data)
-    with open_folder(data) as folder, private_postgres(folder) as postgres:
+    with open_folder(data) as folder, embedded_postgres(folder) as postgres:
         (folder.run / "token").write_text(stored["tokens"]["admin"])
         engine = connect(postgres.url())
         with engine.begin() as connection:

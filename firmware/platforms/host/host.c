@@ -13,7 +13,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 16 << 20, LEAST_BATCH_NANOSECONDS = 50000 };
+enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 16 << 20, MIN_BATCH_NANOSECONDS = 50000 };
 
 /* Entries run on a stack of their own, above pages that can't be touched. */
 static uint8_t *guard, *stack;
@@ -153,7 +153,7 @@ int main(void)
 #endif
 
     least_batch = cb_least_batch();
-    if (least_batch < LEAST_BATCH_NANOSECONDS)
-        least_batch = LEAST_BATCH_NANOSECONDS;
+    if (least_batch < MIN_BATCH_NANOSECONDS)
+        least_batch = MIN_BATCH_NANOSECONDS;
     cb_serve(false);
 }

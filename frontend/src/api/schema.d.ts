@@ -1799,10 +1799,10 @@ export interface components {
             boards: components["schemas"]["BoardTypeInfo"][];
         };
         /**
-         * Caveat
+         * ComparisonWarning
          * @description Why a comparison may mislead.
          */
-        Caveat: {
+        ComparisonWarning: {
             /**
              * Code
              * @enum {string}
@@ -1816,7 +1816,7 @@ export interface components {
              * Remedies
              * @default []
              */
-            remedies: components["schemas"]["Remedy"][];
+            remedies: components["schemas"]["SuggestedFilter"][];
         };
         /**
          * Cell
@@ -2162,7 +2162,7 @@ export interface components {
             /** Notes */
             notes: string[];
             /** Warnings */
-            warnings: components["schemas"]["Caveat"][];
+            warnings: components["schemas"]["ComparisonWarning"][];
             /**
              * Missing
              * @description The runs that could change what it calls best
@@ -2430,16 +2430,16 @@ export interface components {
              */
             jobs: number[];
         };
-        /** FitsOrder */
-        FitsOrder: {
+        /** FitsRunRequest */
+        FitsRunRequest: {
             /**
              * Idempotency Key
              * @description The same key never makes a second job
              */
             idempotency_key?: string | null;
         };
-        /** Fitting */
-        Fitting: {
+        /** FitsResult */
+        FitsResult: {
             /** @description As asked, with the board's own sizes filled in */
             budget: components["schemas"]["Constraints"];
             /**
@@ -3412,8 +3412,8 @@ export interface components {
              */
             text: string;
         };
-        /** OwnStudyOrder */
-        OwnStudyOrder: {
+        /** OwnStudyRunRequest */
+        OwnStudyRunRequest: {
             /**
              * Size
              * @default quick
@@ -3728,8 +3728,8 @@ export interface components {
              */
             recorded: boolean;
         };
-        /** Remedy */
-        Remedy: {
+        /** SuggestedFilter */
+        SuggestedFilter: {
             /** Title */
             title: string;
             /**
@@ -3916,7 +3916,7 @@ export interface components {
              */
             board_log: string;
             /** Setbacks */
-            setbacks: components["schemas"]["Setback"][];
+            setbacks: components["schemas"]["FailedAttempt"][];
         };
         /** RunInfo */
         RunInfo: {
@@ -4131,10 +4131,10 @@ export interface components {
             redis: boolean;
         };
         /**
-         * Setback
+         * FailedAttempt
          * @description A lab fault that a run met.
          */
-        Setback: {
+        FailedAttempt: {
             /**
              * At
              * Format: date-time
@@ -4361,8 +4361,8 @@ export interface components {
              */
             jobs: components["schemas"]["JobSummary"][];
         };
-        /** StudyOrder */
-        StudyOrder: {
+        /** StudyRunRequest */
+        StudyRunRequest: {
             /**
              * Size
              * @default quick
@@ -7147,7 +7147,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Fitting"];
+                    "application/json": components["schemas"]["FitsResult"];
                 };
             };
             /** @description The request was refused */
@@ -7199,7 +7199,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["FitsOrder"] | null;
+                "application/json": components["schemas"]["FitsRunRequest"] | null;
             };
         };
         responses: {
@@ -7620,7 +7620,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["StudyOrder"] | null;
+                "application/json": components["schemas"]["StudyRunRequest"] | null;
             };
         };
         responses: {
@@ -7711,7 +7711,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["OwnStudyOrder"];
+                "application/json": components["schemas"]["OwnStudyRunRequest"];
             };
         };
         responses: {

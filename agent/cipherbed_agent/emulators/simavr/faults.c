@@ -5,7 +5,7 @@
 
 #include <simavr/sim_core.h>
 
-enum { MOST_REPORTS = 8 };
+enum { MAX_REPORTS = 8 };
 
 static const char *cause;
 static avr_flashaddr_t place;
@@ -68,7 +68,7 @@ void faults_attach(avr_t *avr)
 
 void faults_report(const avr_t *avr)
 {
-    if (reports < MOST_REPORTS) {
+    if (reports < MAX_REPORTS) {
         reports++;
         if (cause)
             fprintf(stderr, "fault: %s, at address 0x%04x\n", cause, (unsigned)place);

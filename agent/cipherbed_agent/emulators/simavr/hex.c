@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { DATA = 0, END = 1, SEGMENT = 2, UPPER_ADDRESS = 4 };
-enum { HEAD_BYTES = 4, MOST_BYTES = HEAD_BYTES + 255 + 1 };
+enum { HEAD_BYTES = 4, MAX_BYTES = HEAD_BYTES + 255 + 1 };
 
 static void refuse(const char *reason)
 {
@@ -16,10 +16,10 @@ static void refuse(const char *reason)
     exit(1);
 }
 
-static bool decode(const char *line, uint8_t record[MOST_BYTES])
+static bool decode(const char *line, uint8_t record[MAX_BYTES])
 {
     size_t length = strspn(line + 1, "0123456789abcdefABCDEF") / 2;
-    if (line[0] != ':' || length <= HEAD_BYTES || length > MOST_BYTES)
+    if (line[0] != ':' || length <= HEAD_BYTES || length > MAX_BYTES)
         return false;
     uint8_t sum = 0;
     for (size_t i = 0; i < length; i++) {
@@ -35,8 +35,8 @@ void hex_load(const char *path, uint8_t *memory, uint32_t size)
     if (!file)
         err(1, "%s", path);
 
-    char line[2 * MOST_BYTES + 8];
-    uint8_t record[MOST_BYTES] = {0};
+    char line[2 * MAX_BYTES + 8];
+    uint8_t record[MAX_BYTES] = {0};
     const uint8_t *data = record + HEAD_BYTES;
     uint64_t base = 0;
     do {

@@ -5,7 +5,7 @@
 #include "timing.h"
 
 /* Unicorn walks its list of hooks at every hooked instruction, so the list is kept short. */
-enum { MOST_RANGES = 12 };
+enum { MAX_RANGES = 12 };
 
 static image program;
 
@@ -62,7 +62,7 @@ void alignment_attach(uc_engine *uc, const image *loaded)
     uc_hook hook;
     uint32_t gap = 2;
     program = *loaded;
-    while (cover_doublewords(NULL, gap) > MOST_RANGES)
+    while (cover_doublewords(NULL, gap) > MAX_RANGES)
         gap *= 2;
     cover_doublewords(uc, gap);
     require(uc_hook_add(uc, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, NULL, 1, 0));

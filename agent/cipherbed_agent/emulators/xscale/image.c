@@ -7,7 +7,7 @@
 
 #include "fault.h"
 
-enum { MOST_SEGMENTS = 16, MOST_MEMORY = 64 << 20 };
+enum { MAX_SEGMENTS = 16, MAX_MEMORY = 64 << 20 };
 
 static void read_at(FILE *file, uint64_t offset, void *data, size_t length)
 {
@@ -21,8 +21,8 @@ static void check_header(const Elf32_Ehdr *header)
         header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_machine != EM_ARM || header->e_type != ET_EXEC ||
         header->e_phentsize != sizeof(Elf32_Phdr))
         give_up("the image is not a little-endian ARM executable");
-    if (header->e_phnum > MOST_SEGMENTS)
-        give_up("the image has more than %d segments", MOST_SEGMENTS);
+    if (header->e_phnum > MAX_SEGMENTS)
+        give_up("the image has more than %d segments", MAX_SEGMENTS);
     if (header->e_entry % 4 != 0)
         give_up("the image starts in Thumb state, which is not supported");
 }
@@ -71,8 +71,8 @@ image image_load(uc_engine *uc, const char *path)
         if (segment.p_type != PT_LOAD || segment.p_memsz == 0)
             continue;
         total += segment.p_memsz;
-        if (total > MOST_MEMORY)
-            give_up("the image needs more than %d MB of memory", MOST_MEMORY >> 20);
+        if (total > MAX_MEMORY)
+            give_up("the image needs more than %d MB of memory", MAX_MEMORY >> 20);
         load_segment(uc, file, &segment, &loaded);
     }
     fclose(file);

@@ -28,10 +28,10 @@ enum {
     STACK_TOP = 0x7f000000,
     STACK_BYTES = 64 << 10,
     RESERVED_START = 0x50000000,
-    MOST_RESERVED = 32 << 20
+    MAX_RESERVED = 32 << 20
 };
 enum { GUEST_EIO = 5, GUEST_EBADF = 9, GUEST_ENOMEM = 12, GUEST_EFAULT = 14, GUEST_EINVAL = 22 };
-enum { GUEST_PID = 2, SIGNALS = 32, MOST_TRANSFER = 1 << 16 };
+enum { GUEST_PID = 2, SIGNALS = 32, MAX_TRANSFER = 1 << 16 };
 
 static image program;
 static uint32_t handlers[SIGNALS], signal_stack_top;
@@ -40,7 +40,7 @@ static uint8_t *entry_stack;
 static uint32_t entry_stack_bytes;
 static bool sampling;
 
-static uint8_t transfer[MOST_TRANSFER];
+static uint8_t transfer[MAX_TRANSFER];
 
 static int32_t serve_read(uc_engine *uc, uint32_t file, uint32_t address, uint32_t length)
 {
@@ -51,7 +51,7 @@ static int32_t serve_read(uc_engine *uc, uint32_t file, uint32_t address, uint32
         return -GUEST_EFAULT;
     ssize_t got;
     do
-        got = read(STDIN_FILENO, transfer, length < MOST_TRANSFER ? length : MOST_TRANSFER);
+        got = read(STDIN_FILENO, transfer, length < MAX_TRANSFER ? length : MAX_TRANSFER);
     while (got < 0 && errno == EINTR);
     if (got < 0)
         return -GUEST_EIO;
@@ -62,8 +62,8 @@ static int32_t serve_write(uc_engine *uc, uint32_t file, uint32_t address, uint3
 {
     if (file != STDOUT_FILENO)
         return -GUEST_EBADF;
-    if (length > MOST_TRANSFER)
-        length = MOST_TRANSFER;
+    if (length > MAX_TRANSFER)
+        length = MAX_TRANSFER;
     if (uc_mem_read(uc, address, transfer, length) != UC_ERR_OK)
         return -GUEST_EFAULT;
     ssize_t sent;
@@ -76,7 +76,7 @@ static int32_t serve_write(uc_engine *uc, uint32_t file, uint32_t address, uint3
 /* The guest may reserve one closed range, and open one part of it: its entries' stack and the guard. */
 static int32_t serve_mmap(uint32_t length, uint32_t protection)
 {
-    if (reserved_bytes || protection || length == 0 || length > MOST_RESERVED)
+    if (reserved_bytes || protection || length == 0 || length > MAX_RESERVED)
         return -GUEST_ENOMEM;
     reserved_bytes = length;
     return RESERVED_START;

@@ -87,7 +87,7 @@ class Kind(ABC):
         """Raises `ReferenceFailed`."""
 
     @abstractmethod
-    def objection(self, case: Case) -> str | None:
+    def unsupported_reason(self, case: Case) -> str | None:
         """Why the variant cannot run this test vector, if it cannot."""
 
     @abstractmethod

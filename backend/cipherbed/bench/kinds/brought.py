@@ -8,22 +8,22 @@ from functools import cached_property, lru_cache, partial
 
 from cipherbed.bench.expected import Check
 from cipherbed.bench.kinds.base import ReferenceFailed
-from cipherbed.bench.kinds.foreign_trials import EstreamTrials, FelicsTrials, WholeTrials
+from cipherbed.bench.kinds.foreign_trials import EstreamTrialRunner, FelicsTrialRunner, SupercopTrialRunner
 from cipherbed.bench.kinds.reference import Reference
 from cipherbed.bench.kinds.symmetric import LONG_BYTES, SymmetricKind, library_reference
 from cipherbed.bench.kinds.trials import (
     Answer,
+    BufferedMessage,
     Direction,
-    Generated,
-    Held,
+    GeneratedMessage,
     Trace,
     Trial,
-    Trials,
+    TrialRunner,
     cycle_limit,
     message_unit,
 )
 from cipherbed.bench.request import RunSpec, Task
-from cipherbed.bench.script import PLAIN, Manner, Script
+from cipherbed.bench.script import PLAIN, CallMode, Script
 from cipherbed.catalog.manifest import Case
 from cipherbed.catalog.variant import DEFAULT_COMPILER, Variant
 from cipherbed.sources.algorithms import Brought, new_algorithm
@@ -67,12 +67,12 @@ class BroughtKind(SymmetricKind):
             entries.add("key-setup")
         return entries | ({"recycle"} if recycles(self.algorithm, self._program) else set())
 
-    def trials(self, script: Script) -> Trials:
+    def trials(self, script: Script) -> TrialRunner:
         if self._program.one_shot:
-            return WholeTrials(script, self.algorithm, self.implementation)
+            return SupercopTrialRunner(script, self.algorithm, self.implementation)
         if self._program.interface == "estream":
-            return EstreamTrials(script, self.algorithm, self.implementation, self._program)
-        usual = FelicsTrials if in_place(self.algorithm, self._program) else Trials
+            return EstreamTrialRunner(script, self.algorithm, self.implementation, self._program)
+        usual = FelicsTrialRunner if in_place(self.algorithm, self._program) else TrialRunner
         return usual(script, self.algorithm, self.implementation)
 
     def apart(self, tasks: list[Task], board: BoardType) -> list[list[Task]]:
@@ -89,17 +89,17 @@ class BroughtKind(SymmetricKind):
 
     def case_room(self, cases: Collection[Case], board: BoardType) -> int:
         longest = max((case.length for case in cases), default=0)
-        return min(longest, _most_whole_bytes(board)) if self._program.one_shot else 0
+        return min(longest, _max_one_shot_bytes(board)) if self._program.one_shot else 0
 
     def too_long(self, case: Case, board: BoardType) -> str | None:
-        return self._beyond(case, _most_whole_bytes(board))
+        return self._beyond(case, _max_one_shot_bytes(board))
 
-    def objection(self, case: Case) -> str | None:
+    def unsupported_reason(self, case: Case) -> str | None:
         if self._program.one_shot and len(case.aad) > WHOLE_AAD_BYTES:
             return f"it has more than the {WHOLE_AAD_BYTES} bytes of associated data that one call is given"
         if self._program.one_shot and self._authenticates and not self._verifiable(case):
             return "one call for a whole message needs a ciphertext and all of its tag"
-        return super().objection(case)
+        return super().unsupported_reason(case)
 
     def write_benchmark(self, script: Script, spec: RunSpec) -> None:
         super().write_benchmark(script, spec)
@@ -124,7 +124,9 @@ class BroughtKind(SymmetricKind):
         return {
             number: case
             for number, case in cases
-            if case.length <= LONG_BYTES and not self.objection(case) and not self._beyond(case, room)
+            if case.length <= LONG_BYTES
+            and not self.unsupported_reason(case)
+            and not self._beyond(case, room)
         }
 
     def _cases_on_host(self) -> dict[int, Case]:
@@ -172,7 +174,7 @@ class BroughtKind(SymmetricKind):
         assert self._host.reference
         return self._host.reference
 
-    def _solve(self, drawn: list[tuple[Trial, Generated]], chunk: int) -> list[tuple[Trial, Answer]]:
+    def _solve(self, drawn: list[tuple[Trial, GeneratedMessage]], chunk: int) -> list[tuple[Trial, Answer]]:
         plaintexts = [message.unfold(chunk)[0] for _, message in drawn]
         if self._new and not self._host.reference:
             return [(trial, Answer(text)) for (trial, _), text in zip(drawn, plaintexts, strict=True)]
@@ -188,16 +190,16 @@ class BroughtKind(SymmetricKind):
         ]
 
     def _write_trial(
-        self, script: Script, trials: Trials, trial: Trial, answer: Answer, manner: Manner
+        self, script: Script, trials: TrialRunner, trial: Trial, answer: Answer, mode: CallMode
     ) -> Trace:
         if self._new and self._host.reference:
             script.occasion += ", next to its own build for the host,"
         if not self._new or self._host.reference:
-            return super()._write_trial(script, trials, trial, answer, manner)
+            return super()._write_trial(script, trials, trial, answer, mode)
         stream = self._program.one_shot and not self.algorithm.digests and not self._authenticates
         if stream or "backward" in self._directions(self.variant.operations):
-            return self._write_round_trip(script, trials, trial, answer, manner)
-        traces = [trials.run(trial, manner), trials.run(trial)]
+            return self._write_round_trip(script, trials, trial, answer, mode)
+        traces = [trials.run(trial, mode), trials.run(trial)]
         places = [place for trace in traces for place in (*trace.reads, trace.tag) if place is not None]
         script.checks.append(
             Check(subject=f"the output of {script.occasion}", observations=places, twice=True)
@@ -205,17 +207,17 @@ class BroughtKind(SymmetricKind):
         return traces[0]
 
     def _write_round_trip(
-        self, script: Script, trials: Trials, trial: Trial, answer: Answer, manner: Manner
+        self, script: Script, trials: TrialRunner, trial: Trial, answer: Answer, mode: CallMode
     ) -> Trace:
         forward = trial.direction == "forward"
-        there = trials.run(replace(trial, direction="forward"), manner if forward else PLAIN, read_all=False)
+        there = trials.run(replace(trial, direction="forward"), mode if forward else PLAIN, read_all=False)
         if recycles(self.algorithm, self._program):
-            script.call("recycle", manner=PLAIN, cycle_limit=cycle_limit(trials.chunk))
+            script.call("recycle", mode=PLAIN, cycle_limit=cycle_limit(trials.chunk))
         script.occasion += ", after a round trip,"
         # The tag is where it was made, so there is nothing to write.
         tag = b"" if self._authenticates else None
-        backward = replace(trial, direction="backward", message=Held(len(trial.message)), tag=tag)
-        back = trials.run(backward, PLAIN if forward else manner, read_all=False)
+        backward = replace(trial, direction="backward", message=BufferedMessage(len(trial.message)), tag=tag)
+        back = trials.run(backward, PLAIN if forward else mode, read_all=False)
         trials.expect(backward, back, answer)
         return there if forward else back
 
@@ -232,7 +234,7 @@ def _tried_on_host(source: Source, variant_json: str) -> _Host:
     return BroughtKind(new_algorithm(source), Variant.model_validate_json(variant_json)).try_on_host()
 
 
-def _most_whole_bytes(board: BoardType) -> int:
+def _max_one_shot_bytes(board: BoardType) -> int:
     """On an AVR, input and output may take a quarter of the RAM."""
     return max(board.message_bytes, (board.ram_bytes or 0) // 8 if board.architecture == "avr" else 0)
 

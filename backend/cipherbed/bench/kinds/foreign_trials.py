@@ -3,41 +3,49 @@
 from dataclasses import replace
 
 from cipherbed.bench.expected import Check
-from cipherbed.bench.kinds.trials import READ_BYTES, Answer, Generated, Trace, Trial, Trials, cycle_limit
-from cipherbed.bench.script import PLAIN, Manner, Script
+from cipherbed.bench.kinds.trials import (
+    READ_BYTES,
+    Answer,
+    GeneratedMessage,
+    Trace,
+    Trial,
+    TrialRunner,
+    cycle_limit,
+)
+from cipherbed.bench.script import PLAIN, CallMode, Script
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.manifest import Implementation
 from cipherbed.sources.program import Program
 from cipherbed.sources.vector_text import KeystreamCase
 
 
-class EstreamTrials(Trials):
+class EstreamTrialRunner(TrialRunner):
     def __init__(
         self, script: Script, algorithm: Algorithm, implementation: Implementation, program: Program
     ) -> None:
         super().__init__(script, algorithm, implementation)
         self._program = program
 
-    def _key_setup(self, entry: str, iv_bytes: int, manner: Manner) -> int:
-        return self._script.call(entry, iv_bytes, 8 * iv_bytes, manner=manner, cycle_limit=cycle_limit())
+    def _key_setup(self, entry: str, iv_bytes: int, mode: CallMode) -> int:
+        return self._script.call(entry, iv_bytes, 8 * iv_bytes, mode=mode, cycle_limit=cycle_limit())
 
-    def _work(self, entry: str, size: int, manner: Manner, last: bool) -> int:
+    def _work(self, entry: str, size: int, mode: CallMode, last: bool) -> int:
         if last or not self._program.block_calls:
-            return super()._work(entry, size, manner, last)
+            return super()._work(entry, size, mode, last)
         blocks = size // self._program.chunk_unit
-        return self._script.call(f"{entry}-blocks", blocks, manner=manner, cycle_limit=cycle_limit(size))
+        return self._script.call(f"{entry}-blocks", blocks, mode=mode, cycle_limit=cycle_limit(size))
 
 
-class FelicsTrials(Trials):
+class FelicsTrialRunner(TrialRunner):
     output = "input"
 
-    def _key_setup(self, entry: str, iv_bytes: int, manner: Manner) -> int:
+    def _key_setup(self, entry: str, iv_bytes: int, mode: CallMode) -> int:
         if entry == "decrypt-key-setup":
             super()._key_setup("key-setup", iv_bytes, PLAIN)
-        return super()._key_setup(entry, iv_bytes, manner)
+        return super()._key_setup(entry, iv_bytes, mode)
 
 
-class WholeTrials(Trials):
+class SupercopTrialRunner(TrialRunner):
     """SUPERCOP's: one call takes the key, the IV and the whole message. A tag follows its ciphertext."""
 
     def __init__(self, script: Script, algorithm: Algorithm, implementation: Implementation) -> None:
@@ -45,30 +53,30 @@ class WholeTrials(Trials):
         self._tag_bytes = 0 if self._digests else algorithm.manifest.tag_bytes or 0
         self.chunk = script.size_of("input") - self._tag_bytes
 
-    def run(self, trial: Trial, manner: Manner = PLAIN, read_all: bool = True) -> Trace:
+    def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:
         script, trace, message, length = self._script, Trace(), trial.message, len(trial.message)
         for buffer, data in (("key", trial.key), ("iv", trial.iv), ("aad", trial.aad)):
             script.write(buffer, data)
         if isinstance(message, bytes):
             script.write("input", message)
-        elif isinstance(message, Generated) and length:
+        elif isinstance(message, GeneratedMessage) and length:
             script.fill("input", length, message.seed)
 
         if self._digests:
-            trace.calls["hash"].append(self._call("hash", (length,), manner))
+            trace.calls["hash"].append(self._call("hash", (length,), mode))
             trace.tag = script.read("tag", script.size_of("tag"))
             return trace
         if not self._tag_bytes:
-            trace.calls["packet"].append(self._call("packet", (0 if trial.empty_call else length,), manner))
+            trace.calls["packet"].append(self._call("packet", (0 if trial.empty_call else length,), mode))
             if trial.empty_call:
                 self._call("packet", (length,), PLAIN)
         elif trial.direction == "forward":
-            trace.calls["encrypt"].append(self._call("encrypt", (length, len(trial.aad)), manner))
+            trace.calls["encrypt"].append(self._call("encrypt", (length, len(trial.aad)), mode))
             trace.length = script.read("length", 8)
             trace.tag = script.read("output", trial.tag_bytes or self._tag_bytes, offset=length)
         else:
             script.write("input", trial.tag or b"", offset=length)
-            call = self._call("decrypt", (length + self._tag_bytes, len(trial.aad)), manner)
+            call = self._call("decrypt", (length + self._tag_bytes, len(trial.aad)), mode)
             trace.calls["decrypt"], trace.calls["verify"] = [call], [call]
             trace.length = script.read("length", 8)
         if length and (read_all or length <= READ_BYTES):
@@ -98,7 +106,7 @@ class WholeTrials(Trials):
         """As far as the buffer reaches."""
         script, length = self._script, min(case.length, self.chunk)
         trace = self.run(
-            Trial("forward", case.key, case.iv, Generated(0, length)), read_all=length == case.length
+            Trial("forward", case.key, case.iv, GeneratedMessage(0, length)), read_all=length == case.length
         )
         for at, part in case.parts.items():
             if at < length:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cipherbed.bench.expected import Expected
-from cipherbed.bench.judge import early_ending, failed_checks, judge
+from cipherbed.bench.judge import early_failure, failed_checks, judge
 from cipherbed.bench.kinds.base import Kind, ReferenceFailed
-from cipherbed.bench.kinds.trials import Answer, Trial, Trials
+from cipherbed.bench.kinds.trials import Answer, Trial, TrialRunner
 from cipherbed.bench.script import Script
 from cipherbed.bench.selftest import self_test
 from cipherbed.catalog.algorithm import Algorithm
@@ -53,7 +53,7 @@ def _check_host() -> None:
 
 class Reference:
     def __init__(
-        self, kind: Kind, trials: Callable[[Script], Trials], preamble: Callable[[Script], None]
+        self, kind: Kind, trials: Callable[[Script], TrialRunner], preamble: Callable[[Script], None]
     ) -> None:
         """`preamble` writes what comes before any trial: table setup, and the known answers to pass."""
         self._kind = kind
@@ -93,7 +93,7 @@ class Reference:
         write(script)
         expected, observations = self._observe(script)
         failed = [check.case or 0 for check, _ in failed_checks(expected, observations)]
-        if not failed and (ending := early_ending(expected, observations)):
+        if not failed and (ending := early_failure(expected, observations)):
             raise ReferenceFailed(f"failed: {ending.reason}", ending.outcome, self._own)
         return list(dict.fromkeys(failed))
 

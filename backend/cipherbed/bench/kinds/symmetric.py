@@ -5,22 +5,22 @@ import random
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from cipherbed.bench.expected import Recipe
+from cipherbed.bench.expected import MeasurementPlan
 from cipherbed.bench.kinds.base import Kind
 from cipherbed.bench.kinds.reference import Reference, reference_variant
 from cipherbed.bench.kinds.trials import (
     Answer,
     Direction,
-    Generated,
+    GeneratedMessage,
     Trace,
     Trial,
-    Trials,
+    TrialRunner,
     cycle_limit,
     key_setup_entry,
     message_unit,
 )
 from cipherbed.bench.request import RunSpec, Selection, Task, Workload
-from cipherbed.bench.script import PAINTED, PLAIN, TIMED, Manner, Script
+from cipherbed.bench.script import PAINTED, PLAIN, TIMED, CallMode, Script
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.manifest import Case
 from cipherbed.catalog.names import listed
@@ -80,7 +80,7 @@ class SymmetricKind(Kind):
     def default_samples(self, tasks: Collection[Task]) -> int:
         return 4 if any(task.length > LONG_BYTES for task in tasks) else 16
 
-    def objection(self, case: Case) -> str | None:
+    def unsupported_reason(self, case: Case) -> str | None:
         algorithm = self.algorithm
         iv_sizes = algorithm.iv_bits(self.variant.key_bits)
         if len(case.iv) * 8 not in (iv_sizes or [0]):
@@ -101,7 +101,7 @@ class SymmetricKind(Kind):
 
     def write_cases(self, script: Script, cases: dict[int, Case], noun: str) -> None:
         if self.implementation.table_setup:
-            script.call("table-setup", manner=PLAIN, cycle_limit=cycle_limit())
+            script.call("table-setup", mode=PLAIN, cycle_limit=cycle_limit())
         self._write_cases(script, cases, noun)
 
     def _write_cases(self, script: Script, cases: dict[int, Case], noun: str) -> None:
@@ -120,8 +120,8 @@ class SymmetricKind(Kind):
     def _name_of(self, case: Case, numbered: str) -> str:
         return numbered
 
-    def trials(self, script: Script) -> Trials:
-        return Trials(script, self.algorithm, self.implementation)
+    def trials(self, script: Script) -> TrialRunner:
+        return TrialRunner(script, self.algorithm, self.implementation)
 
     def write_known_answers(self, script: Script, tables_ready: bool = False) -> None:
         write = self._write_cases if tables_ready else self.write_cases
@@ -137,9 +137,9 @@ class SymmetricKind(Kind):
             if task.operation == "table-setup":
                 # The timed call goes last: its tables are those that every later output depends on.
                 calls = [
-                    script.call("table-setup", manner=m, cycle_limit=cycle_limit()) for m in (*PAINTED, TIMED)
+                    script.call("table-setup", mode=m, cycle_limit=cycle_limit()) for m in (*PAINTED, TIMED)
                 ]
-                recipes[place] = Recipe(task=task, samples=[calls[-1:]], painted=calls[:-1])
+                recipes[place] = MeasurementPlan(task=task, samples=[calls[-1:]], painted=calls[:-1])
         self.write_known_answers(script, tables_ready=bool(recipes))
 
         series_of = {
@@ -153,23 +153,23 @@ class SymmetricKind(Kind):
         script.recipes += [recipes[place] for place in sorted(recipes)]
 
     def _write_random_trials(
-        self, script: Script, trials: Trials, wanted: list[_Series], spec: RunSpec
+        self, script: Script, trials: TrialRunner, wanted: list[_Series], spec: RunSpec
     ) -> dict[_Series, list[Trace]]:
         """Each series has its timed trials, and then two painted ones."""
-        manners: list[Manner] = [*[TIMED] * spec.samples, *PAINTED]
+        modes: list[CallMode] = [*[TIMED] * spec.samples, *PAINTED]
         drawn = [
-            (series, number, manner, self._draw(series, spec.seed, number))
+            (series, number, mode, self._draw(series, spec.seed, number))
             for series in wanted
-            for number, manner in enumerate(manners, 1)
+            for number, mode in enumerate(modes, 1)
         ]
         answers = self._solve([pair for *_, pair in drawn], trials.chunk)
         traces: dict[_Series, list[Trace]] = {series: [] for series in wanted}
-        for (series, number, manner, _), (trial, answer) in zip(drawn, answers, strict=True):
+        for (series, number, mode, _), (trial, answer) in zip(drawn, answers, strict=True):
             script.occasion = f"random input {number}"
-            traces[series].append(self._write_trial(script, trials, trial, answer, manner))
+            traces[series].append(self._write_trial(script, trials, trial, answer, mode))
         return traces
 
-    def _solve(self, drawn: list[tuple[Trial, Generated]], chunk: int) -> list[tuple[Trial, Answer]]:
+    def _solve(self, drawn: list[tuple[Trial, GeneratedMessage]], chunk: int) -> list[tuple[Trial, Answer]]:
         """Each trial with its answer, and with its tag if it goes backward."""
         unfolded = [replace(trial, message=message.unfold(chunk)[0]) for trial, message in drawn]
         return [
@@ -181,23 +181,23 @@ class SymmetricKind(Kind):
         return library_reference(self.algorithm, self.variant.key_bits)
 
     def _write_trial(
-        self, script: Script, trials: Trials, trial: Trial, answer: Answer, manner: Manner
+        self, script: Script, trials: TrialRunner, trial: Trial, answer: Answer, mode: CallMode
     ) -> Trace:
-        trace = trials.run(trial, manner, read_all=False)
+        trace = trials.run(trial, mode, read_all=False)
         trials.expect(trial, trace, answer)
-        if trial.tag is not None and manner in PAINTED:
+        if trial.tag is not None and mode in PAINTED:
             script.occasion += " with a forged tag"
-            forged = replace(trial, tag=_forged(trial.tag, -1 if manner == PAINTED[0] else 0))
+            forged = replace(trial, tag=_forged(trial.tag, -1 if mode == PAINTED[0] else 0))
             trials.expect(forged, trials.run(forged, read_all=False), replace(answer, accepted=False))
         return trace
 
-    def _draw(self, series: _Series, seed: int, number: int) -> tuple[Trial, Generated]:
+    def _draw(self, series: _Series, seed: int, number: int) -> tuple[Trial, GeneratedMessage]:
         """The inputs depend on the seed alone, so that implementations and boards meet the same ones."""
         draw = random.Random(f"{seed}/{series.direction}/{number}")
         unit = message_unit(self.algorithm)
         empty_call = not series.length and not self.algorithm.manifest.tag_bytes
         length = 16 if empty_call else series.length
-        message = Generated(draw.randrange(1, 2**32), math.ceil(length / unit) * unit)
+        message = GeneratedMessage(draw.randrange(1, 2**32), math.ceil(length / unit) * unit)
         key, iv = draw.randbytes((self.variant.key_bits or 0) // 8), draw.randbytes(series.iv_bits // 8)
         return Trial(series.direction, key, iv, message, empty_call=empty_call), message
 
@@ -210,12 +210,12 @@ class SymmetricKind(Kind):
         iv_bits = task.workload.get("iv_bits", self.algorithm.default_iv_bits(self.variant.key_bits))
         return _Series(direction, int(iv_bits), int(length))
 
-    def _recipe(self, task: Task, series: _Series, traces: list[Trace], chunk: int) -> Recipe:
+    def _recipe(self, task: Task, series: _Series, traces: list[Trace], chunk: int) -> MeasurementPlan:
         entries = self._sums(series.direction)[task.operation]
         calls = [[place for entry in entries for place in trace.calls[entry]] for trace in traces]
         length = 0 if task.operation in _SETUPS else series.length
         padding = -length % message_unit(self.algorithm)
-        return Recipe(
+        return MeasurementPlan(
             task=task,
             samples=calls[: -len(PAINTED)],
             painted=[place for places in calls[-len(PAINTED) :] for place in places],
@@ -224,7 +224,7 @@ class SymmetricKind(Kind):
         )
 
     def _trials_of(self, case: Case, forge_every_byte: bool) -> list[tuple[str, Trial, Answer]]:
-        message = Generated(0, case.length) if case.input is None else case.input
+        message = GeneratedMessage(0, case.length) if case.input is None else case.input
         given = self._tag_of(case)
         whole = self.algorithm.kind == "hash" or (self.algorithm.digests and case.sha256)
         cut = len(given) if given and not whole else None

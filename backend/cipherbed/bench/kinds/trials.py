@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from cipherbed.bench.expected import Check
-from cipherbed.bench.script import PLAIN, Manner, Script
+from cipherbed.bench.script import PLAIN, CallMode, Script
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.manifest import Implementation
 from cipherbed.sources.vector_text import KeystreamCase
@@ -24,7 +24,7 @@ READ_BYTES = 256
 
 
 @dataclass(frozen=True)
-class Generated:
+class GeneratedMessage:
     """A message that the board makes from a seed, so that no length is limited by its RAM or its link."""
 
     seed: int
@@ -49,7 +49,7 @@ class Generated:
 
 
 @dataclass(frozen=True)
-class Held:
+class BufferedMessage:
     """A message of one chunk that is in the board's buffer already."""
 
     length: int
@@ -58,7 +58,7 @@ class Held:
         return self.length
 
 
-Message = bytes | Generated | Held
+Message = bytes | GeneratedMessage | BufferedMessage
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Trace:
     length: int | None = None
 
 
-class Trials:
+class TrialRunner:
     output = "output"
     """The buffer."""
 
@@ -107,19 +107,19 @@ class Trials:
         room, unit = script.size_of("input"), message_unit(algorithm)
         self.chunk = room - room % unit
 
-    def run(self, trial: Trial, manner: Manner = PLAIN, read_all: bool = True) -> Trace:
+    def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:
         """Unless `read_all`, an output of several chunks is checksummed on the board."""
         script, trace = self._script, Trace()
 
         def call(entry: str, *arguments: int) -> None:
-            trace.calls[entry].append(self._call(entry, arguments, manner))
+            trace.calls[entry].append(self._call(entry, arguments, mode))
 
         script.write("key", trial.key)
         script.write("iv", trial.iv)
         if self._algorithm.kind in ("hash", "mac", "aead"):
             call("init", len(trial.key))
         else:
-            self._set_up(trial, manner, trace)
+            self._set_up(trial, mode, trace)
         for start in range(0, len(trial.aad), self.chunk):
             part = trial.aad[start : start + self.chunk]
             script.write("input", part)
@@ -128,7 +128,7 @@ class Trials:
         entry = "update" if self._digests else {"forward": "encrypt", "backward": "decrypt"}[trial.direction]
         if trial.empty_call or not len(trial.message):
             call(entry, 0)
-        calls = self._feed(entry, trial.message, PLAIN if trial.empty_call else manner, read_all, trace)
+        calls = self._feed(entry, trial.message, PLAIN if trial.empty_call else mode, read_all, trace)
         if not trial.empty_call:
             trace.calls[entry] += calls
 
@@ -201,24 +201,24 @@ class Trials:
         read = script.read(self.output, len(part), offset)
         script.checks.append(Check(subject=subject, case=number, observations=[read], output=part))
 
-    def _set_up(self, trial: Trial, manner: Manner, trace: Trace) -> None:
+    def _set_up(self, trial: Trial, mode: CallMode, trace: Trace) -> None:
         entry = key_setup_entry(self._implementation, trial.direction)
-        trace.calls[entry].append(self._key_setup(entry, len(trial.iv), manner))
+        trace.calls[entry].append(self._key_setup(entry, len(trial.iv), mode))
         if trial.iv:
-            trace.calls["iv-setup"].append(self._call("iv-setup", (), manner))
+            trace.calls["iv-setup"].append(self._call("iv-setup", (), mode))
 
-    def _key_setup(self, entry: str, iv_bytes: int, manner: Manner) -> int:
-        return self._call(entry, (iv_bytes,), manner)
+    def _key_setup(self, entry: str, iv_bytes: int, mode: CallMode) -> int:
+        return self._call(entry, (iv_bytes,), mode)
 
-    def _work(self, entry: str, size: int, manner: Manner, last: bool) -> int:
-        return self._call(entry, (size,), manner)
+    def _work(self, entry: str, size: int, mode: CallMode, last: bool) -> int:
+        return self._call(entry, (size,), mode)
 
-    def _feed(self, entry: str, message: Message, manner: Manner, read_all: bool, trace: Trace) -> list[int]:
+    def _feed(self, entry: str, message: Message, mode: CallMode, read_all: bool, trace: Trace) -> list[int]:
         script, chunk, calls = self._script, self.chunk, []
 
         def process(size: int, part: slice) -> None:
             last = part.stop is None or (part.stop >= len(message) and part.stop - part.start == chunk)
-            calls.append(self._work(entry, size, manner, last))
+            calls.append(self._work(entry, size, mode, last))
             if self._digests:
                 return
             if read_all or len(message) <= min(chunk, READ_BYTES):
@@ -226,7 +226,7 @@ class Trials:
             else:
                 trace.checksums.append((script.checksum(self.output, size), part))
 
-        if isinstance(message, Held):
+        if isinstance(message, BufferedMessage):
             if message.length:
                 process(message.length, slice(0, None))
             return calls
@@ -247,8 +247,8 @@ class Trials:
             process(rest, slice(whole * chunk, None))
         return calls
 
-    def _call(self, entry: str, arguments: tuple[int, ...], manner: Manner) -> int:
-        return self._script.call(entry, *arguments, manner=manner, cycle_limit=cycle_limit(sum(arguments)))
+    def _call(self, entry: str, arguments: tuple[int, ...], mode: CallMode) -> int:
+        return self._script.call(entry, *arguments, mode=mode, cycle_limit=cycle_limit(sum(arguments)))
 
 
 def cycle_limit(length: int = 0) -> int:

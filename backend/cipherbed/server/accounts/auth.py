@@ -45,7 +45,7 @@ def _csrf_token(session_secret: str) -> str:
 def remember_session(
     db: Session, user: User, request: Request, response: Response, *, by_link: bool = False
 ) -> Me:
-    holder = credentials.Holder(user_id=user.id)
+    holder = credentials.CredentialOwner(user_id=user.id)
     session, secret = credentials.issue(db, holder, Purpose.SESSION, SESSION_LIFETIME)
     if by_link:
         session.reset_until = now(db) + RESET_LIFETIME

@@ -29,7 +29,7 @@ _FIND_LAB = select(Credential.lab_id).where(
 
 
 @dataclass(frozen=True)
-class Holder:
+class CredentialOwner:
     user_id: int | None = None
     lab_id: int | None = None
 
@@ -52,7 +52,7 @@ def _digest(secret: str) -> bytes:
 
 
 def issue(
-    db: Session, holder: Holder, purpose: Purpose, lifetime: timedelta | None, name: str = ""
+    db: Session, holder: CredentialOwner, purpose: Purpose, lifetime: timedelta | None, name: str = ""
 ) -> tuple[Credential, str]:
     secret = f"{'cbl' if holder.lab_id else 'cbu'}_{secrets.token_hex(32)}"
     credential = Credential(
@@ -104,17 +104,17 @@ def drop_expired(db: Session) -> None:
     revoke(db, Credential.purpose != Purpose.TOKEN, Credential.expires_at < func.now())
 
 
-def create_token(db: Session, holder: Holder, new: NewToken) -> IssuedToken:
+def create_token(db: Session, holder: CredentialOwner, new: NewToken) -> IssuedToken:
     lifetime = timedelta(days=new.days) if new.days else None
     credential, secret = issue(db, holder, Purpose.TOKEN, lifetime, new.name)
     return IssuedToken(**dict(TokenInfo.model_validate(credential)), token=secret)
 
 
-def list_tokens(db: Session, holder: Holder, paging: Paging) -> Page[TokenInfo]:
+def list_tokens(db: Session, holder: CredentialOwner, paging: Paging) -> Page[TokenInfo]:
     query = select(Credential).where(holder.holds(Purpose.TOKEN)).order_by(Credential.id)
     return page_of(db, query, paging, TokenInfo.model_validate)
 
 
-def revoke_token(db: Session, holder: Holder, token_id: int) -> None:
+def revoke_token(db: Session, holder: CredentialOwner, token_id: int) -> None:
     if not revoke(db, holder.holds(Purpose.TOKEN), Credential.id == token_id):
         raise NotFound(f"there is no token {token_id}")

@@ -70,19 +70,19 @@ def change_password(body: PasswordChange, caller: Viewer, server: Server, reques
 @router.get("/tokens")
 def list_tokens(paging: Annotated[Paging, Query()], caller: Viewer, server: Server) -> Page[TokenInfo]:
     with server.snapshot() as db:
-        return credentials.list_tokens(db, credentials.Holder(user_id=caller.user.id), paging)
+        return credentials.list_tokens(db, credentials.CredentialOwner(user_id=caller.user.id), paging)
 
 
 @router.post("/tokens", status_code=201)
 def create_token(body: NewToken, caller: Viewer, server: Server) -> IssuedToken:
     with server.transaction() as db:
-        return credentials.create_token(db, credentials.Holder(user_id=caller.user.id), body)
+        return credentials.create_token(db, credentials.CredentialOwner(user_id=caller.user.id), body)
 
 
 @router.delete("/tokens/{token_id}", status_code=204)
 def revoke_token(token_id: Id, caller: Viewer, server: Server) -> None:
     with server.transaction() as db:
-        credentials.revoke_token(db, credentials.Holder(user_id=caller.user.id), token_id)
+        credentials.revoke_token(db, credentials.CredentialOwner(user_id=caller.user.id), token_id)
 
 
 @router.get("/users")

@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from cipherbed.server.accounts import credentials
-from cipherbed.server.accounts.credentials import Holder
+from cipherbed.server.accounts.credentials import CredentialOwner
 from cipherbed.server.accounts.schemas import NewUser, PasswordChange, Role, SignInLink, UserChange, UserInfo
 from cipherbed.server.accounts.tables import Credential, Purpose, User
 from cipherbed.server.kit.database import existing, page_of
@@ -68,7 +68,7 @@ def create_link(db: Session, user_id: int) -> SignInLink:
     user = existing(db, User, user_id)
     if user.disabled:
         raise Conflict(f"{user.name} is disabled; enable them first")
-    holder = Holder(user_id=user.id)
+    holder = CredentialOwner(user_id=user.id)
     credentials.revoke(db, holder.holds(Purpose.LINK))
     link, secret = credentials.issue(db, holder, Purpose.LINK, LINK_LIFETIME)
     assert link.expires_at

@@ -54,7 +54,7 @@ class Credential(Table):
     user: Mapped[User | None] = relationship(lazy="joined")
 
 
-class Guesses(Table):
+class FailedSignIns(Table):
     """Passwords tried lately, for one name or from one address."""
 
     __tablename__ = "guesses"

@@ -6,7 +6,7 @@ from cipherbed.catalog.listing import CatalogInfo, describe_catalog
 from cipherbed.compare.view import Size
 from cipherbed.server.accounts.auth import Member, Reader
 from cipherbed.server.catalog.schemas import MissingOfAlgorithm
-from cipherbed.server.results import filling
+from cipherbed.server.results import missing_runs
 from cipherbed.server.results.schemas import Missing
 from cipherbed.server.runtime import Server
 
@@ -27,7 +27,7 @@ def list_missing_of_algorithm(
 ) -> MissingOfAlgorithm:
     """The runs that its best results with this key size still wait for."""
     with server.snapshot() as db:
-        return filling.list_missing_of_algorithm(db, caller, algorithm, key_bits)
+        return missing_runs.list_missing_of_algorithm(db, caller, algorithm, key_bits)
 
 
 @router.post("/catalog/{algorithm}/missing")
@@ -35,5 +35,5 @@ def queue_missing_of_algorithm(
     algorithm: Slug, caller: Member, server: Server, key_bits: Size | None = None
 ) -> Missing:
     """Submit those runs. What is queued already is not queued again."""
-    with server.transaction(ring=True) as db:
-        return filling.queue_missing_of_algorithm(db, caller, algorithm, key_bits)
+    with server.transaction(notify=True) as db:
+        return missing_runs.queue_missing_of_algorithm(db, caller, algorithm, key_bits)

@@ -8,12 +8,13 @@ from cipherbed.compare.cell import Cell
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.results.reading import read_cells
-from cipherbed.server.results.tables import Latest
+from cipherbed.server.results.tables import LatestResult
 
 
 def candidate_cells(db: Session, caller: Caller | None, budget: Constraints) -> list[Cell]:
     serving = (
-        and_(Latest.kind == kind, Latest.operation.in_(own)) for kind, own in budget.operations.items()
+        and_(LatestResult.kind == kind, LatestResult.operation.in_(own))
+        for kind, own in budget.operations.items()
     )
-    basis = [Latest.basis == budget.basis] if budget.basis else []
-    return read_cells(db, caller, Latest.board == find_board(budget.board).slug, or_(*serving), *basis)
+    basis = [LatestResult.basis == budget.basis] if budget.basis else []
+    return read_cells(db, caller, LatestResult.board == find_board(budget.board).slug, or_(*serving), *basis)

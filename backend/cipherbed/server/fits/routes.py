@@ -2,11 +2,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from cipherbed.compare.fits import Fitting
+from cipherbed.compare.fits import FitsResult
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.server.accounts.auth import Member, Reader
 from cipherbed.server.fits import service
-from cipherbed.server.fits.schemas import FitsJobs, FitsOrder
+from cipherbed.server.fits.schemas import FitsJobs, FitsRunRequest
 from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["results"])
@@ -15,15 +15,15 @@ Budget = Annotated[Constraints, Query()]
 
 
 @router.get("/fits")
-def what_fits(budget: Budget, caller: Reader, server: Server) -> Fitting:
+def what_fits(budget: Budget, caller: Reader, server: Server) -> FitsResult:
     with server.snapshot() as db:
         return service.fitting(db, caller, budget)
 
 
 @router.post("/fits/missing")
 def queue_missing_fits(
-    budget: Budget, caller: Member, server: Server, body: FitsOrder | None = None
+    budget: Budget, caller: Member, server: Server, body: FitsRunRequest | None = None
 ) -> FitsJobs:
     """Submit the runs that `GET /fits` lists as missing. What is queued already is not queued again."""
-    with server.transaction(ring=True) as db:
-        return service.queue_missing(db, caller, budget, body or FitsOrder())
+    with server.transaction(notify=True) as db:
+        return service.queue_missing(db, caller, budget, body or FitsRunRequest())

@@ -4,7 +4,7 @@ from cipherbed.documents import Label
 from cipherbed.server.kit.schemas import Input, Output
 
 
-class FitsOrder(Input):
+class FitsRunRequest(Input):
     idempotency_key: Label | None = Field(default=None, description="The same key never makes a second job")
 
 

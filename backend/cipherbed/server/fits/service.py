@@ -6,13 +6,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from cipherbed.bench.request import RunSpec
-from cipherbed.compare.fits import Fitting, fit
+from cipherbed.compare.fits import FitsResult, fit
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.compare.fits_runs import covers, missing_runs
 from cipherbed.compare.grid import grouped
 from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.fits.reading import candidate_cells
-from cipherbed.server.fits.schemas import FitsJobs, FitsOrder
+from cipherbed.server.fits.schemas import FitsJobs, FitsRunRequest
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.service import submit_runs
 from cipherbed.server.jobs.tables import Job, Run
@@ -21,13 +21,13 @@ _LOCK = 0x66697473
 """Of two requests at once, the second must see the first one's runs."""
 
 
-def fitting(db: Session, caller: Caller | None, budget: Constraints) -> Fitting:
+def fitting(db: Session, caller: Caller | None, budget: Constraints) -> FitsResult:
     cells = candidate_cells(db, caller, budget)
     jobs = _jobs_holding(db, budget, missing_runs(budget, cells))
     return fit(budget, cells).model_copy(update={"queued": len(jobs) - jobs.count(None)})
 
 
-def queue_missing(db: Session, caller: Caller, budget: Constraints, order: FitsOrder) -> FitsJobs:
+def queue_missing(db: Session, caller: Caller, budget: Constraints, order: FitsRunRequest) -> FitsJobs:
     db.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     key = order.idempotency_key
     # What is missing changes as runs end, so a retry cannot be recognised by its runs.

@@ -28,17 +28,17 @@ from cipherbed.server.kit.files import attachment, file_route
 from cipherbed.server.kit.multipart import MultipartRoute, multipart_body
 from cipherbed.server.kit.schemas import Id, Page
 from cipherbed.server.runtime import Runtime, Server
-from cipherbed.server.uploads.receiving import SOURCE_PARTS, Received
+from cipherbed.server.uploads.multipart import SOURCE_PARTS, Received
 from cipherbed.server.uploads.service import keep
 
 router = APIRouter(tags=["jobs"])
 
-MOST_WAIT_SECONDS = 600
-_LOOK_SECONDS = 0.25
+MAX_WAIT_SECONDS = 600
+_POLL_SECONDS = 0.25
 
 WaitSeconds = Annotated[
     float,
-    Query(ge=0, allow_inf_nan=False, description=f"Seconds; no more than {MOST_WAIT_SECONDS} are waited"),
+    Query(ge=0, allow_inf_nan=False, description=f"Seconds; no more than {MAX_WAIT_SECONDS} are waited"),
 ]
 
 
@@ -56,13 +56,13 @@ async def _watch(
         with server.snapshot() as db:
             return views.job_progress(db, server.settings, caller.user, job_id)
 
-    end = time.monotonic() + min(seconds, MOST_WAIT_SECONDS)
+    end = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)
     while True:
         job = await run_in_threadpool(look)
         over = time.monotonic() >= end or server.stopping.is_set()
         if job.finished_at or news(job) or over or await request.is_disconnected():
             return job
-        await asyncio.sleep(_LOOK_SECONDS)
+        await asyncio.sleep(_POLL_SECONDS)
 
 
 @router.post("/jobs/preview")
@@ -99,7 +99,7 @@ def submit_source(
     received: Received, caller: Member, server: Server, request: Request, response: Response
 ) -> JobInfo:
     body = _job_part(received.job, received.source.digest)
-    with server.transaction(ring=True) as db:
+    with server.transaction(notify=True) as db:
         keep(db, caller.user, received.source)
         return _submit(db, body, caller, server, request, response)
 
@@ -127,7 +127,7 @@ def submit_job(
     body: JobRequest, caller: Member, server: Server, request: Request, response: Response
 ) -> JobInfo:
     """As JSON, or in parts with a source. The header `Location` has the job's path."""
-    with server.transaction(ring=True) as db:
+    with server.transaction(notify=True) as db:
         return _submit(db, body, caller, server, request, response)
 
 
@@ -164,7 +164,7 @@ async def follow_job(
 @router.post("/jobs/{job_id}/cancel")
 def cancel_job(job_id: Id, caller: Member, server: Server) -> JobInfo:
     """For its owner or an admin. Finished runs keep their results."""
-    with server.transaction(ring=True) as db:
+    with server.transaction(notify=True) as db:
         service.cancel(db, caller.user, job_id)
         return views.job_info(db, server.settings, caller.user, job_id)
 
@@ -181,7 +181,7 @@ def rerun_job(
 
     It is in the same project only if the caller owns that.
     """
-    with server.transaction(ring=True) as db:
+    with server.transaction(notify=True) as db:
         new_id, made = service.rerun(db, caller.user, job_id, body or Rerun())
         if not made:
             response.status_code = 200

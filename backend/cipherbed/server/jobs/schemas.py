@@ -11,7 +11,7 @@ from cipherbed.server.kit.schemas import Id, Input, Output, Paging
 from cipherbed.toolchain.records import SymbolSize
 from cipherbed_agent.contract import Outcome
 
-MOST_CI_RUNS = 200
+MAX_CI_RUNS = 200
 
 WantedBasis = Literal["real", "emulated", "measured", "simulated", "modelled"]
 JobState = Literal["queued", "running", "finished", "cancelled"]
@@ -39,7 +39,7 @@ class JobRequest(Selection):
     name: Label | None = None
     deadline: AwareDatetime | None = Field(default=None, description="Runs unfinished by then are lab faults")
     priority: Literal["normal", "ci"] = Field(
-        default="normal", description=f"`ci` goes first, and is for jobs of up to {MOST_CI_RUNS} runs"
+        default="normal", description=f"`ci` goes first, and is for jobs of up to {MAX_CI_RUNS} runs"
     )
     project: Label | None = Field(default=None, description="Each user's projects are their own")
     branch: Label | None = None
@@ -127,7 +127,7 @@ class JobInfo(JobSummary):
     waiting: list[Wait]
 
 
-class Setback(Output):
+class FailedAttempt(Output):
     """A lab fault that a run met."""
 
     at: datetime
@@ -141,7 +141,7 @@ class RunDetail(RunInfo):
     symbols: list[SymbolSize] = Field(description="They add up to the flash and the static RAM")
     build_log: str
     board_log: str = Field(description="What avrdude and the emulator said")
-    setbacks: list[Setback]
+    setbacks: list[FailedAttempt]
 
 
 class JobFilter(Paging):

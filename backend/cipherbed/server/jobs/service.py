@@ -9,17 +9,17 @@ from sqlalchemy.orm import Session
 from cipherbed.bench.estimate import estimate
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import SOUND_OUTCOMES, Result
+from cipherbed.bench.result import NON_FAILURES, Result
 from cipherbed.catalog.names import ALL, fold
 from cipherbed.errors import InputError
 from cipherbed.server.accounts.schemas import UserInfo
-from cipherbed.server.jobs.needs import Needs, find_place, needs_of
-from cipherbed.server.jobs.schemas import MOST_CI_RUNS, JobPreview, JobRequest, Rerun, WantedBasis
+from cipherbed.server.jobs.requirements import BoardRequirements, find_place, requirements_of
+from cipherbed.server.jobs.schemas import MAX_CI_RUNS, JobPreview, JobRequest, Rerun, WantedBasis
 from cipherbed.server.jobs.tables import Job, Run
-from cipherbed.server.jobs.waits import blockages
+from cipherbed.server.jobs.waits import blocking_reasons
 from cipherbed.server.kit.database import now
 from cipherbed.server.kit.errors import Conflict
-from cipherbed.server.queue.endings import abandon
+from cipherbed.server.queue.transitions import abandon
 from cipherbed.server.uploads.privacy import require_owner, visible_job
 from cipherbed.server.uploads.service import source_of, usable
 from cipherbed.server.uploads.tables import Upload
@@ -31,7 +31,7 @@ _LAST_YEAR = 9_000
 
 def _planned(
     db: Session, request: JobRequest, specs: list[RunSpec] | None = None
-) -> list[tuple[RunSpec, Needs]]:
+) -> list[tuple[RunSpec, BoardRequirements]]:
     if request.deadline and not (request.deadline > now(db) and request.deadline.year < _LAST_YEAR):
         raise InputError(f"The deadline {request.deadline.isoformat()} has passed, or is too far away.")
     if (request.branch or request.commit) and not request.project:
@@ -40,12 +40,13 @@ def _planned(
     if unit and [fold(board) for board in request.boards] == [ALL]:
         request = request.model_copy(update={"boards": [unit.type]})
     specs = specs or expand(request)
-    if request.priority == "ci" and len(specs) > MOST_CI_RUNS:
+    if request.priority == "ci" and len(specs) > MAX_CI_RUNS:
         raise InputError(
-            f"A job with the priority `ci` may have {MOST_CI_RUNS} runs, and this has {len(specs):,}."
+            f"A job with the priority `ci` may have {MAX_CI_RUNS} runs, and this has {len(specs):,}."
         )
     needs = {
-        board: needs_of(board, request.basis, lab, unit) for board in dict.fromkeys(s.board for s in specs)
+        board: requirements_of(board, request.basis, lab, unit)
+        for board in dict.fromkeys(s.board for s in specs)
     }
     return [(spec, needs[spec.board]) for spec in specs]
 
@@ -65,7 +66,7 @@ def preview(db: Session, user: UserInfo, request: JobRequest) -> JobPreview:
         runs_by_board={needs.board_type: count for needs, count in runs.items()},
         error=None,
         seconds=max(seconds.values()),
-        offline=blockages(db, runs),
+        offline=blocking_reasons(db, runs),
     )
 
 
@@ -141,7 +142,7 @@ def rerun(db: Session, user: UserInfo, job_id: int, wanted: Rerun) -> tuple[int,
     request = job.request.model_copy(update=changes)
     query = select(Run.spec).where(Run.job_id == job_id).order_by(Run.id)
     if wanted.only_failed:
-        query = query.where(Run.outcome.not_in(SOUND_OUTCOMES))
+        query = query.where(Run.outcome.not_in(NON_FAILURES))
     specs = list(db.scalars(query))
     if not specs:
         raise Conflict(f"no run of job {job_id} has failed")
@@ -157,7 +158,7 @@ def _store(
     user: UserInfo,
     request: JobRequest,
     upload: Upload | None,
-    runs: list[tuple[RunSpec, Needs]],
+    runs: list[tuple[RunSpec, BoardRequirements]],
     rerun_of: int | None = None,
 ) -> int:
     job = Job(

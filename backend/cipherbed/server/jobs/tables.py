@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from cipherbed.bench.request import RunSpec
 from cipherbed.bench.result import Result, RunReport
 from cipherbed.server.accounts.tables import User
-from cipherbed.server.jobs.schemas import JobRequest, RunState, Setback
+from cipherbed.server.jobs.schemas import FailedAttempt, JobRequest, RunState
 from cipherbed.server.kit.database import Created, Key, Stored, Table
 from cipherbed.server.labs.tables import Board
 from cipherbed.server.uploads.tables import Upload
@@ -80,7 +80,9 @@ class Run(Table):
     progress: Mapped[float] = mapped_column(default=0.0)
     lease_token: Mapped[str | None]
     lease_until: Mapped[datetime | None]
-    setbacks: Mapped[list[Setback]] = mapped_column(Stored(list[Setback]), default=list, deferred=True)
+    setbacks: Mapped[list[FailedAttempt]] = mapped_column(
+        Stored(list[FailedAttempt]), default=list, deferred=True
+    )
 
     build: Mapped[BuildRecord | None] = mapped_column(Stored(BuildRecord))
     build_log: Mapped[str] = mapped_column(default="", deferred=True)

@@ -26,14 +26,14 @@ from cipherbed.server.jobs.waits import waits_of
 from cipherbed.server.kit.database import page, page_of
 from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.kit.schemas import Page
-from cipherbed.server.projects.tables import Ruling
+from cipherbed.server.projects.tables import GateOutcome
 from cipherbed.server.settings import Settings
 from cipherbed.server.uploads.privacy import job_visible, run_visible, visible_job, visible_run
 from cipherbed.server.uploads.tables import Upload
 from cipherbed_agent.contract import Outcome
 
 _RUNS = select(Run).options(selectinload(Run.board)).order_by(Run.id)
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 
 
 def run_status(run: Run) -> RunStatus:
@@ -136,8 +136,8 @@ def _summaries(db: Session, jobs: Sequence[Job]) -> list[JobSummary]:
     ):
         tallies[tally.job_id].append(tally)
 
-    rulings = select(Ruling.job_id, func.bool_and(Ruling.passed)).group_by(Ruling.job_id)
-    gated = dict(db.execute(rulings.where(Ruling.job_id.in_(tallies))).all())
+    rulings = select(GateOutcome.job_id, func.bool_and(GateOutcome.passed)).group_by(GateOutcome.job_id)
+    gated = dict(db.execute(rulings.where(GateOutcome.job_id.in_(tallies))).all())
 
     summaries = []
     for job in jobs:
@@ -171,7 +171,7 @@ def _name(request: JobRequest, upload: Upload | None) -> str:
     def few(names: list[str], what: str) -> str:
         if names == ["all"]:
             return f"all {what}"
-        return ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} {what}"
+        return ", ".join(names) if len(names) <= _MAX_NAMED else f"{len(names)} {what}"
 
     what = few(request.algorithms, "algorithms")
     if upload:

@@ -6,17 +6,17 @@ from dataclasses import fields, replace
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from cipherbed.compare.units import counted
-from cipherbed.server.jobs.needs import Needs
+from cipherbed.server.jobs.requirements import BoardRequirements
 from cipherbed.server.jobs.schemas import RunState, Wait
 from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.labs.tables import Board, Lab, Mode
-from cipherbed.server.queue.turns import boards_held
+from cipherbed.server.queue.scheduler import boards_held
 from cipherbed.server.settings import Settings
+from cipherbed.units import counted
 from cipherbed_agent.contract import Basis
 
 
-def blockages(db: Session, runs_by_needs: Mapping[Needs, int]) -> list[Wait]:
+def blocking_reasons(db: Session, runs_by_needs: Mapping[BoardRequirements, int]) -> list[Wait]:
     """For the runs that no board could take now."""
     boards = _online(db, runs_by_needs)
     return [
@@ -27,8 +27,8 @@ def blockages(db: Session, runs_by_needs: Mapping[Needs, int]) -> list[Wait]:
 
 
 def waits_of(db: Session, settings: Settings, job: Job) -> list[Wait]:
-    columns = [getattr(Run, field.name) for field in fields(Needs)]
-    queued: dict[Needs, int] = {}
+    columns = [getattr(Run, field.name) for field in fields(BoardRequirements)]
+    queued: dict[BoardRequirements, int] = {}
     unbuilt, urgent = 0, False
     for state, is_urgent, runs, *needs in db.execute(
         select(Run.state, Run.urgent, func.count(), *columns)
@@ -38,7 +38,7 @@ def waits_of(db: Session, settings: Settings, job: Job) -> list[Wait]:
     ):
         urgent = is_urgent
         if state == RunState.QUEUED:
-            queued[Needs(*needs)] = runs
+            queued[BoardRequirements(*needs)] = runs
         else:
             unbuilt += runs
 
@@ -85,12 +85,12 @@ def _place(db: Session, job: Job, urgent: bool, *queue: ColumnElement[bool]) -> 
     return int(1 + own + before + between)
 
 
-def _online(db: Session, runs_by_needs: Mapping[Needs, int]) -> Sequence[Board]:
+def _online(db: Session, runs_by_needs: Mapping[BoardRequirements, int]) -> Sequence[Board]:
     types = {needs.board_type for needs in runs_by_needs}
     return db.scalars(select(Board).where(Board.online, Board.type.in_(types))).all() if types else []
 
 
-def _blockage(db: Session, needs: Needs, online: Sequence[Board]) -> str | None:
+def _blockage(db: Session, needs: BoardRequirements, online: Sequence[Board]) -> str | None:
     suitable = [board for board in online if needs.met_by(board)]
     if any(board.in_service for board in suitable):
         return None
@@ -110,15 +110,15 @@ def _idle_because(board: Board) -> str:
     return {Mode.DRAIN: "drained", Mode.MAINTENANCE: "in maintenance"}.get(board.mode, "in quarantine")
 
 
-def _unit(db: Session, needs: Needs) -> str | None:
+def _unit(db: Session, needs: BoardRequirements) -> str | None:
     unit = db.get_one(Board, needs.wanted_board_id) if needs.wanted_board_id else None
     return f"the unit {unit.name} of lab {unit.lab.name}" if unit else None
 
 
-def _kind(needs: Needs) -> str:
+def _kind(needs: BoardRequirements) -> str:
     basis = "real" if needs.wanted_basis == Basis.MEASURED else needs.wanted_basis
     return " ".join(filter(None, (basis, needs.wanted_machine, needs.board_type, "board")))
 
 
-def _where(db: Session, needs: Needs) -> str:
+def _where(db: Session, needs: BoardRequirements) -> str:
     return f" in lab {db.get_one(Lab, needs.wanted_lab_id).name}" if needs.wanted_lab_id else ""

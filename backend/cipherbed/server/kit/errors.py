@@ -18,7 +18,7 @@ from cipherbed.server.kit.text import storable
 from cipherbed_agent.contract import NAME_PATTERN
 
 _log = logging.getLogger(__name__)
-_MOST_FIELDS = 20
+_MAX_FIELDS = 20
 
 
 class FieldProblem(Output):
@@ -107,7 +107,7 @@ def _answer(request: Request, error: Exception) -> JSONResponse:
             _log.error("%s", error)
             return problem(503, "unavailable", str(error))
         case RequestValidationError():
-            fields = [_field_problem(each) for each in error.errors()[:_MOST_FIELDS]]
+            fields = [_field_problem(each) for each in error.errors()[:_MAX_FIELDS]]
             return problem(422, "invalid-input", "; ".join(f"{f.field}: {f.message}" for f in fields), fields)
         case HTTPException():
             code = "too-large" if error.status_code == 413 else HTTPStatus(error.status_code).phrase

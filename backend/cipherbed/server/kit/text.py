@@ -3,8 +3,8 @@
 import re
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_MOST_REASON = 2_000
-_MOST_LOG = 65_536
+_MAX_REASON = 2_000
+_MAX_LOG = 65_536
 
 
 def storable(text: str) -> str:
@@ -13,8 +13,8 @@ def storable(text: str) -> str:
 
 
 def brief(reason: str) -> str:
-    return storable(reason[:_MOST_REASON])
+    return storable(reason[:_MAX_REASON])
 
 
 def log_tail(log: str) -> str:
-    return log if len(log) <= _MOST_LOG else "[...]\n" + log[-_MOST_LOG:]
+    return log if len(log) <= _MAX_LOG else "[...]\n" + log[-_MAX_LOG:]

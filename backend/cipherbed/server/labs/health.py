@@ -23,12 +23,12 @@ def can_test(board: Board) -> bool:
     return board.self_test_seconds is not None and not foreign
 
 
-def order_test(board: Board) -> None:
+def request_test(board: Board) -> None:
     board.test_due_at = after(0) if can_test(board) else None
 
 
 def on_joining(board: Board) -> None:
-    order_test(board)
+    request_test(board)
     if not can_test(board):  # Nothing could ever release it.
         board.quarantined, board.failures, board.problem = False, 0, None
 

@@ -28,7 +28,7 @@ def get_board(board_id: Id, caller: Viewer, server: Server) -> BoardDetail:
 @router.patch("/boards/{board_id}")
 def change_board(board_id: Id, body: BoardChange, caller: Admin, server: Server) -> BoardDetail:
     """Take it out of service, or put it back."""
-    with server.transaction(ring=True) as db:
+    with server.transaction(notify=True) as db:
         service.change_board(db, board_id, body)
     return get_board(board_id, caller, server)
 
@@ -36,8 +36,8 @@ def change_board(board_id: Id, body: BoardChange, caller: Admin, server: Server)
 @router.post("/boards/{board_id}/self-test", status_code=202)
 def order_self_test(board_id: Id, caller: Admin, server: Server) -> BoardDetail:
     """Before its next run. A board in quarantine that passes is back in service."""
-    with server.transaction(ring=True) as db:
-        service.order_test(db, board_id)
+    with server.transaction(notify=True) as db:
+        service.request_test(db, board_id)
     return get_board(board_id, caller, server)
 
 

@@ -2,7 +2,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from cipherbed.server.accounts.credentials import Holder
+from cipherbed.server.accounts.credentials import CredentialOwner
 from cipherbed.server.accounts.schemas import UserInfo
 from cipherbed.server.jobs.schemas import RunState, RunStatus
 from cipherbed.server.jobs.tables import Run
@@ -13,7 +13,7 @@ from cipherbed.server.kit.schemas import Page, Paging
 from cipherbed.server.labs import health
 from cipherbed.server.labs.schemas import BoardChange, BoardDetail, BoardInfo, LabInfo
 from cipherbed.server.labs.tables import Board, Lab, Mode
-from cipherbed.server.queue.leases import take_back
+from cipherbed.server.queue.leases import reclaim_run
 from cipherbed.server.uploads.privacy import run_visible
 
 _LAST_RUNS = 20
@@ -26,8 +26,8 @@ def create_lab(db: Session, name: str) -> Lab:
     return lab
 
 
-def token_holder(db: Session, lab_id: int) -> Holder:
-    return Holder(lab_id=existing(db, Lab, lab_id).id)
+def token_holder(db: Session, lab_id: int) -> CredentialOwner:
+    return CredentialOwner(lab_id=existing(db, Lab, lab_id).id)
 
 
 def list_labs(db: Session, paging: Paging) -> Page[LabInfo]:
@@ -63,19 +63,19 @@ def _status(run: Run, visible: bool) -> RunStatus:
 def change_board(db: Session, board_id: int, change: BoardChange) -> None:
     board = _locked(db, board_id)
     if change.mode == Mode.MAINTENANCE:
-        take_back(db, board)
+        reclaim_run(db, board)
     elif board.mode == Mode.MAINTENANCE:
-        health.order_test(board)
+        health.request_test(board)
     board.mode, board.note = change.mode, change.note
 
 
-def order_test(db: Session, board_id: int) -> None:
+def request_test(db: Session, board_id: int) -> None:
     board = _locked(db, board_id)
     if board.mode == Mode.MAINTENANCE:
         raise Conflict(f"{board.name} is in maintenance; it is tested when it leaves that mode")
     if not health.can_test(board):
         raise Conflict(f"the agent of {board.name} makes no self-tests")
-    health.order_test(board)
+    health.request_test(board)
 
 
 def _locked(db: Session, board_id: int) -> Board:

@@ -13,7 +13,7 @@ _SECONDS = Histogram("cipherbed_request_seconds", "Requests to this process", ["
 _CHATTER = ("send_heartbeat", "check_health")
 
 
-class Meter:
+class RequestMetrics:
     """Middleware. It names a route and never a path, so that callers cannot make up labels."""
 
     def __init__(self, app: ASGIApp) -> None:

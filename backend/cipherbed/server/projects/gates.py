@@ -4,7 +4,7 @@ from sqlalchemy import exists, select, true
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from cipherbed.bench.result import SOUND_OUTCOMES
+from cipherbed.bench.result import NON_FAILURES
 from cipherbed.errors import InputError
 from cipherbed.gate.decide import Baseline, decide
 from cipherbed.gate.figures import Benchmark
@@ -15,7 +15,7 @@ from cipherbed.server.accounts.schemas import UserInfo
 from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.kit.errors import Conflict
 from cipherbed.server.projects import verdicts
-from cipherbed.server.projects.tables import Ruling
+from cipherbed.server.projects.tables import GateOutcome
 from cipherbed.server.uploads.privacy import require_owner, visible_job
 
 _COMMIT_SHOWN = 12
@@ -38,7 +38,7 @@ def judge(
     baseline = _baseline(db, user, job, rules, saved)
     runs = _benchmarks(db, job)
     verdict = decide(rules, runs, baseline, accept, job.id)
-    ruled = select(Ruling.passed).where(Ruling.job_id == job.id, Ruling.gate == rules.name)
+    ruled = select(GateOutcome.passed).where(GateOutcome.job_id == job.id, GateOutcome.gate == rules.name)
     if verdict.status != "undecided":
         passed, budgets_only = verdict.status == "passed", rules.baseline is None and saved is None
         stands = _record(db, job, rules.name, passed, budgets_only, accept)
@@ -57,14 +57,14 @@ def _record(db: Session, job: Job, gate: str, passed: bool, budgets_only: bool, 
     """
     values = {"passed": passed, "budgets_only": budgets_only and not accept}
     written = db.scalar(
-        insert(Ruling)
+        insert(GateOutcome)
         .values(job_id=job.id, gate=gate, **values)
         .on_conflict_do_update(
-            index_elements=[Ruling.job_id, Ruling.gate],
+            index_elements=[GateOutcome.job_id, GateOutcome.gate],
             set_=values,
-            where=true() if accept and passed else Ruling.passed & Ruling.budgets_only,
+            where=true() if accept and passed else GateOutcome.passed & GateOutcome.budgets_only,
         )
-        .returning(Ruling.job_id)
+        .returning(GateOutcome.job_id)
     )
     return written is not None
 
@@ -105,14 +105,14 @@ def _last_passing(db: Session, job: Job, gate: str, branch: str) -> Baseline:
         .order_by(Job.id.desc())
         .limit(1)
     )
-    ruled = exists().where(Ruling.job_id == Job.id)
-    ours = (Ruling.gate == gate) & Ruling.passed
-    if found := db.scalar(earlier.where(ruled.where(ours, ~Ruling.budgets_only))):
+    ruled = exists().where(GateOutcome.job_id == Job.id)
+    ours = (GateOutcome.gate == gate) & GateOutcome.passed
+    if found := db.scalar(earlier.where(ruled.where(ours, ~GateOutcome.budgets_only))):
         return Baseline(_title(found), _benchmarks(db, found), found.id)
 
     # Until the gate has passed a job there, take one that nothing speaks against.
     runs = exists().where(Run.job_id == Job.id)
-    unsound = Run.outcome.is_(None) | Run.outcome.not_in(SOUND_OUTCOMES)
+    unsound = Run.outcome.is_(None) | Run.outcome.not_in(NON_FAILURES)
     # A re-run may be of an old commit, or of only some runs.
     unjudged = ~ruled & Job.rerun_of.is_(None)
     if found := db.scalar(earlier.where(unjudged | ruled.where(ours), ~runs.where(unsound))):

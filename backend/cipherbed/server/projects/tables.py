@@ -6,7 +6,7 @@ from cipherbed.gate.verdict import Check
 from cipherbed.server.kit.database import Stored, Table
 
 
-class Ruling(Table):
+class GateOutcome(Table):
     """What a gate made of a job, kept so that a failed job never becomes a branch's baseline."""
 
     __tablename__ = "ruling"

@@ -11,7 +11,7 @@ from cipherbed.gate.result import GateResult, ranked
 from cipherbed.gate.verdict import Verdict
 from cipherbed.server.accounts.schemas import Role, UserInfo
 from cipherbed.server.jobs.tables import Job
-from cipherbed.server.projects.tables import Ruling, StoredVerdict
+from cipherbed.server.projects.tables import GateOutcome, StoredVerdict
 from cipherbed.server.uploads.privacy import job_visible, visible_job
 
 MAX_CHECKS = 1_000
@@ -43,7 +43,7 @@ def of_jobs(
         (ruling.job_id, ruling.gate): GateResult(
             gate=ruling.gate, status="passed" if ruling.passed else "failed"
         )
-        for ruling in db.scalars(select(Ruling).where(Ruling.job_id.in_(job_ids)))
+        for ruling in db.scalars(select(GateOutcome).where(GateOutcome.job_id.in_(job_ids)))
     }
     query = (
         select(StoredVerdict.job_id, StoredVerdict.result, Job.owner_id, Job.upload_id)

@@ -18,7 +18,7 @@ from cipherbed.server.projects.gates import benchmark_of
 from cipherbed.server.projects.schemas import CommitInfo, CommitVerdict, History, HistoryFilter, ProjectInfo
 from cipherbed.server.uploads.privacy import job_visible
 
-MOST_RUNS = 5_000
+MAX_RUNS = 5_000
 """A history ends early at the commit that takes it past so many runs."""
 
 
@@ -100,12 +100,12 @@ def history(db: Session, user: UserInfo, wanted: HistoryFilter) -> History:
 
 
 def _runs(db: Session, commits: Sequence[list[int]]) -> list[list[tuple[int, Benchmark]]]:
-    found, room = [], MOST_RUNS
+    found, room = [], MAX_RUNS
     for jobs in commits:
         if room <= 0:
             break
         runs = db.scalars(
-            select(Run).where(Run.job_id.in_(jobs)).order_by(Run.id.desc()).limit(MOST_RUNS)
+            select(Run).where(Run.job_id.in_(jobs)).order_by(Run.id.desc()).limit(MAX_RUNS)
         ).all()
         found.append([(run.id, benchmark_of(run)) for run in reversed(runs)])
         room -= len(runs)

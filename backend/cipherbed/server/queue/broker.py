@@ -8,17 +8,17 @@ from typing import Any
 
 from redis import Redis
 
-from cipherbed_agent.worker.doorbell import RING, bell_queue, celery_app
+from cipherbed_agent.worker.wakeup_listener import WAKEUP_TASK, celery_app, wakeup_queue
 
 _log = logging.getLogger(__name__)
-_PATIENCE_SECONDS = 0.5
+_TIMEOUT_SECONDS = 0.5
 
 
 class Broker:
     def __init__(self, url: str) -> None:
         # With Celery's defaults, publishing to a frozen Redis never returns.
         self._app = celery_app(
-            url, socket_timeout=_PATIENCE_SECONDS, socket_connect_timeout=_PATIENCE_SECONDS, max_retries=0
+            url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS, max_retries=0
         )
         self._connection = self._app.connection_for_write()
         self._lock = threading.Lock()
@@ -34,26 +34,26 @@ class Broker:
                 try:
                     action(self._client())
                 except Exception:
-                    if time.monotonic() - asked_at >= _PATIENCE_SECONDS:
+                    if time.monotonic() - asked_at >= _TIMEOUT_SECONDS:
                         raise
                     self._reconnect()  # The connection may only have been stale.
                     action(self._client())
             except Exception as error:
                 if self._failed_at is None:
-                    _log.warning("Redis fails, so work waits for periodic claims: %s", error)
+                    _log.warning("Redis failed; workers will find work by polling: %s", error)
                 self._failed_at = time.monotonic()
                 self._reconnect()
                 return False
             self._failed_at = None
             return True
 
-    def ring(self, queues: Sequence[str]) -> None:
+    def wake(self, queues: Sequence[str]) -> None:
         def publish(redis: Redis) -> None:
             for name in queues:
-                # An unanswered bell is enough, and an absent agent's queue must not grow.
+                # One unread message is enough, and an absent agent's queue must not grow.
                 if not redis.llen(name):
-                    route: dict[str, Any] = {"queue": bell_queue(name), "connection": self._connection}
-                    self._app.send_task(RING, retry=False, **route)
+                    route: dict[str, Any] = {"queue": wakeup_queue(name), "connection": self._connection}
+                    self._app.send_task(WAKEUP_TASK, retry=False, **route)
 
         if queues:
             self.attempt(publish)

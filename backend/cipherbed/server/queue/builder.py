@@ -21,17 +21,17 @@ from cipherbed.server.jobs.tables import ImageFile, Run, Work
 from cipherbed.server.kit.database import after
 from cipherbed.server.kit.text import log_tail
 from cipherbed.server.labs.tables import Board
-from cipherbed.server.queue.bells import BUILD_QUEUE
-from cipherbed.server.queue.endings import finish, put_back, set_back
-from cipherbed.server.queue.turns import lock_runs, next_build
+from cipherbed.server.queue.notify import BUILD_QUEUE
+from cipherbed.server.queue.scheduler import lock_runs, next_build
+from cipherbed.server.queue.transitions import finish, requeue, retry_or_fail
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.uploads.service import source_of
 from cipherbed.server.uploads.tables import Upload
 from cipherbed.sources.in_use import require_sandbox, using
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Outcome
-from cipherbed_agent.worker.doorbell import Doorbell
-from cipherbed_agent.worker.pulse import every
+from cipherbed_agent.worker.periodic import every
+from cipherbed_agent.worker.wakeup_listener import WakeupListener
 
 _log = logging.getLogger(__name__)
 
@@ -56,12 +56,12 @@ def build_next(runtime: Runtime) -> bool:
         _log.exception("preparing %s failed", spec.variant.label)
         made = SetupError(f"the builder failed ({type(error).__name__}); its log says more")
     except SystemExit:
-        with suppress(OperationalError), runtime.transaction(ring=True) as db:
+        with suppress(OperationalError), runtime.transaction(notify=True) as db:
             for run in lock_runs(db, ours):
-                put_back(run)
+                requeue(run)
         raise
 
-    with runtime.transaction(ring=True) as db:
+    with runtime.transaction(notify=True) as db:
         for run in lock_runs(db, ours):
             _store(db, run, made)
     return True
@@ -90,7 +90,7 @@ def _store(db: Session, run: Run, made: Prepared | Exception) -> None:
         _finish_without_board(db, run, Result(outcome=Outcome.BUILD_FAILED, reason=str(made)))
         return
     if isinstance(made, Exception):
-        set_back(db, run, str(made))
+        retry_or_fail(db, run, str(made))
         return
 
     image = made.build.image
@@ -130,16 +130,16 @@ def _finish_without_board(db: Session, run: Run, result: Result) -> None:
     finish(db, run, result)
 
 
-def build_for_ever(runtime: Runtime) -> None:
+def run_builder(runtime: Runtime) -> None:
     """Until SIGTERM or SIGINT."""
-    bell = Doorbell(runtime.settings.broker_url, BUILD_QUEUE)
+    listener = WakeupListener(runtime.settings.broker_url, BUILD_QUEUE)
     stopping = False
 
     def stop(*_: object) -> None:
         # The flag is for when the exception is lost to a database error, raised in its wake by a rollback.
         nonlocal stopping
         stopping = True
-        bell.ring()
+        listener.wake()
         sys.exit(0)
 
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -150,4 +150,4 @@ def build_for_ever(runtime: Runtime) -> None:
                 continue
         except OperationalError as error:
             _log.warning("the database did not answer: %s", error)
-        bell.wait(runtime.settings.claim_seconds)
+        listener.wait(runtime.settings.claim_seconds)

@@ -21,8 +21,8 @@ from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.kit.text import log_tail, storable
 from cipherbed.server.labs import health
 from cipherbed.server.labs.tables import Board
-from cipherbed.server.queue.endings import finish, put_back, set_back
-from cipherbed.server.queue.turns import next_run
+from cipherbed.server.queue.scheduler import next_run
+from cipherbed.server.queue.transitions import finish, requeue, retry_or_fail
 from cipherbed.server.settings import Settings
 from cipherbed_agent.contract import (
     Basis,
@@ -37,7 +37,7 @@ from cipherbed_agent.contract import (
 
 _log = logging.getLogger(__name__)
 
-# Made once, as in turns.py.
+# Made once, as in scheduler.py.
 _CALLING = (Board.lab_id == bindparam("lab"), Board.name == bindparam("unit"))
 _BOARD = select(Board).where(*_CALLING).with_for_update(of=Board, key_share=True)
 _SEEN = (
@@ -107,7 +107,7 @@ def claim(db: Session, settings: Settings, board: Board, token: str) -> Lease | 
         if held.lease_token == token:
             held.lease_until = after(settings.lease_seconds)
             return _lease(db, settings, held)
-        set_back(db, held, "the board's agent started anew during the run")
+        retry_or_fail(db, held, "the board's agent started anew during the run")
 
     run = next_run(db, settings, board, token) if board.in_service and not board.test_due else None
     if run is None:
@@ -135,7 +135,7 @@ def _newest_attempt(db: Session, board: Board, run_id: int, attempt: int) -> Run
     return db.scalar(_ATTEMPT, {"board": board.id, "run": run_id, "number": attempt})
 
 
-def renew_at_once(
+def renew_fast(
     connection: Connection, settings: Settings, lab_id: int, unit: str, run_id: int, heartbeat: Heartbeat
 ) -> bool:
     """The usual heartbeat, in one statement. False if the run is not simply going on."""
@@ -174,12 +174,14 @@ def report(db: Session, board: Board, run_id: int, sent: Report) -> bool:
     result = _judged(run, expected, sent.observations)
     board.faults += result.outcome == Outcome.LAB_FAULT
     if result.outcome not in (Outcome.PASSED, Outcome.CANCELLED):
-        health.order_test(board)
+        health.request_test(board)
     if result.outcome not in NO_VERDICT:
         finish(db, run, result)
     elif run.state == RunState.RUNNING:  # Otherwise the sweep has counted this attempt's failure already.
         stopped = result.outcome == Outcome.CANCELLED
-        set_back(db, run, "the agent gave the run up" if stopped else result.reason or "no reason was given")
+        retry_or_fail(
+            db, run, "the agent gave the run up" if stopped else result.reason or "no reason was given"
+        )
     return True
 
 
@@ -195,13 +197,13 @@ def _judged(run: Run, expected: object, observations: Observations) -> Result:
         return Result(outcome=Outcome.LAB_FAULT, reason=reason)
 
 
-def take_back(db: Session, board: Board) -> None:
+def reclaim_run(db: Session, board: Board) -> None:
     """Its run returns to the queue, with no fault counted."""
     for run in _held_by(db, board):
-        put_back(run)
+        requeue(run)
         run.reported_attempt = run.attempt  # So that a heartbeat still on its way cannot take the run back.
 
 
 def leave(db: Session, board: Board) -> None:
-    take_back(db, board)
+    reclaim_run(db, board)
     board.online_until = after(0)

@@ -8,7 +8,7 @@ from cipherbed.server.accounts.auth import Agent
 from cipherbed.server.kit.schemas import Id, Slug
 from cipherbed.server.labs import health, redis_users
 from cipherbed.server.queue import leases
-from cipherbed.server.queue.pacing import one_at_a_time
+from cipherbed.server.queue.report_lock import report_lock
 from cipherbed.server.runtime import Server
 from cipherbed_agent.contract import (
     BoardOffer,
@@ -17,22 +17,22 @@ from cipherbed_agent.contract import (
     Health,
     Heartbeat,
     HeartbeatReply,
+    OfferReply,
     Receipt,
     Report,
     SelfTest,
     SelfTestReport,
-    Welcome,
 )
 
 router = APIRouter(prefix="/agent/boards/{unit}", tags=["agent"])
 
 
 @router.put("")
-def offer_board(unit: Slug, body: BoardOffer, agent: Agent, server: Server) -> Welcome:
+def offer_board(unit: Slug, body: BoardOffer, agent: Agent, server: Server) -> OfferReply:
     with server.transaction() as db:
         board = leases.join(db, server.settings, agent.lab_id, unit, body)
     redis_users.update(server)
-    return Welcome(
+    return OfferReply(
         lab=board.lab.name,
         queue=board.queue,
         claim_seconds=server.settings.claim_seconds,
@@ -68,7 +68,7 @@ def report_self_test(unit: Slug, body: SelfTestReport, agent: Agent, server: Ser
 @router.post("/runs/{run_id}/heartbeat")
 def send_heartbeat(unit: Slug, run_id: Id, body: Heartbeat, agent: Agent, server: Server) -> HeartbeatReply:
     with server.direct.connect() as connection:
-        if leases.renew_at_once(connection, server.settings, agent.lab_id, unit, run_id, body):
+        if leases.renew_fast(connection, server.settings, agent.lab_id, unit, run_id, body):
             return HeartbeatReply(stop=False)
     with server.transaction() as db:
         board = leases.hear(db, server.settings, agent.lab_id, unit)
@@ -78,7 +78,7 @@ def send_heartbeat(unit: Slug, run_id: Id, body: Heartbeat, agent: Agent, server
 @router.post("/runs/{run_id}/report")
 def report_run(unit: Slug, run_id: Id, body: Report, agent: Agent, server: Server) -> Receipt:
     """Sent again, it changes nothing."""
-    with one_at_a_time(), server.transaction(ring=body.observations.fault is not None) as db:
+    with report_lock(), server.transaction(notify=body.observations.fault is not None) as db:
         board = leases.hear(db, server.settings, agent.lab_id, unit)
         return Receipt(recorded=leases.report(db, board, run_id, body))
 
@@ -86,5 +86,5 @@ def report_run(unit: Slug, run_id: Id, body: Report, agent: Agent, server: Serve
 @router.post("/leave", status_code=204)
 def withdraw_board(unit: Slug, agent: Agent, server: Server) -> None:
     """The board goes offline, and its run goes back to the queue with no fault counted."""
-    with server.transaction(ring=True) as db:
+    with server.transaction(notify=True) as db:
         leases.leave(db, leases.hear(db, server.settings, agent.lab_id, unit))

@@ -12,8 +12,8 @@ from cipherbed.server.accounts import credentials, throttle
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.labs import redis_users
-from cipherbed.server.queue.endings import abandon, set_back
-from cipherbed.server.queue.turns import lock_runs
+from cipherbed.server.queue.scheduler import lock_runs
+from cipherbed.server.queue.transitions import abandon, retry_or_fail
 from cipherbed.server.runtime import Runtime
 from cipherbed_agent.contract import Outcome
 
@@ -24,7 +24,7 @@ _LEASED = Run.state.in_([RunState.BUILDING, RunState.RUNNING])
 def expire_leases(db: Session) -> None:
     for run in lock_runs(db, _LEASED, Run.lease_until < func.now(), skip_locked=True):
         holder = "builder" if run.state == RunState.BUILDING else "board's agent"
-        set_back(db, run, f"the {holder} fell silent")
+        retry_or_fail(db, run, f"the {holder} fell silent")
 
 
 def enforce_deadlines(db: Session) -> None:
@@ -45,7 +45,7 @@ class Sweeper:
             with self._runtime.transaction() as db:
                 enforce_deadlines(db)
             self._reachable_since = self._reachable_since or time.monotonic()
-            with self._runtime.transaction(ring=True) as db:
+            with self._runtime.transaction(notify=True) as db:
                 # While we or the database were away no lease could be renewed, so each gets time for that.
                 if time.monotonic() - self._reachable_since >= self._runtime.settings.lease_seconds:
                     expire_leases(db)

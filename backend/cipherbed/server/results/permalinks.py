@@ -14,10 +14,10 @@ from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.errors import NotFound
-from cipherbed.server.results.comparing import Comparer
+from cipherbed.server.results.comparison import ComparisonReader
 from cipherbed.server.results.reading import visible
 from cipherbed.server.results.schemas import NewPermalink
-from cipherbed.server.results.tables import Latest, Permalink
+from cipherbed.server.results.tables import LatestResult, Permalink
 from cipherbed.server.results.withdrawal import TAG, tag_of, without_runs
 from cipherbed.server.uploads.privacy import run_visible
 
@@ -30,14 +30,14 @@ def path_of(permalink_id: str) -> str:
 
 def freeze(db: Session, caller: Caller, view: View) -> NewPermalink:
     """Anyone may be given the link, so it is made from what everyone may see. Equal ones are stored once."""
-    report = Comparer(db, None).report(view)
+    report = ComparisonReader(db, None).report(view)
     if not report.cells:
         raise InputError("This view has no results that everyone may see, so there is nothing to freeze.")
     content = report.model_dump_json(exclude={"made_at"})
     permalink_id = hashlib.sha256(content.encode()).hexdigest()[:ID_DIGITS]
     values = {"id": permalink_id, "owner_id": caller.user.id, "report": report}
     db.execute(insert(Permalink).values(values).on_conflict_do_nothing())
-    seen = {entry.cell for row in Comparer(db, caller).comparison(view).rows for entry in row.entries}
+    seen = {entry.cell for row in ComparisonReader(db, caller).comparison(view).rows for entry in row.entries}
     return NewPermalink(
         id=permalink_id, path=path_of(permalink_id), withheld=len(seen - {None, *report.cells})
     )
@@ -57,8 +57,8 @@ def frozen(db: Session, permalink_id: str) -> Report:
 def _without_private_names(db: Session, report: Report) -> Report:
     """A filter or a headline can name a source that has no row, as when it was past the view's limit."""
     comparison, view = report.comparison, report.comparison.view
-    public = visible(None, Latest.algorithm, Latest.implementation, Latest.source)
-    sources = db.execute(public.where(Latest.source.is_not(None)).distinct()).all()
+    public = visible(None, LatestResult.algorithm, LatestResult.implementation, LatestResult.source)
+    sources = db.execute(public.where(LatestResult.source.is_not(None)).distinct()).all()
     catalog = load_catalog().algorithms
     cells = report.cells.values()
     algorithms = {*catalog, *(one.algorithm for one in sources), *(cell.algorithm for cell in cells)}

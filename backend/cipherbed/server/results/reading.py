@@ -17,10 +17,10 @@ from cipherbed.server.kit.database import page_of
 from cipherbed.server.kit.schemas import Page
 from cipherbed.server.labs.tables import Board, Lab
 from cipherbed.server.results.schemas import AlgorithmChoice, CellFilter, Choices
-from cipherbed.server.results.tables import Latest
+from cipherbed.server.results.tables import LatestResult
 from cipherbed.server.uploads.privacy import of_visible_code
 
-MOST_CELLS = 20_000
+MAX_CELLS = 20_000
 
 Condition = ColumnElement[bool]
 
@@ -33,13 +33,13 @@ def visible(caller: Caller | None, *columns: Any) -> Select[*tuple[Any, ...]]:
     """Columns of the cells that the caller may see. None is a visitor, and whoever is given a permalink."""
     return (
         select(*columns)
-        .select_from(Latest)
-        .where(of_visible_code(caller.user if caller else None, Latest.upload_id))
+        .select_from(LatestResult)
+        .where(of_visible_code(caller.user if caller else None, LatestResult.upload_id))
     )
 
 
 def _among(name: str, values: Sequence[object], or_none: bool = False) -> Condition:
-    column = getattr(Latest, name)
+    column = getattr(LatestResult, name)
     return or_(column.in_(values), column.is_(None) if or_none else false()) if values else true()
 
 
@@ -52,12 +52,10 @@ def matching(view: View) -> list[Condition]:
 def read_cells(db: Session, caller: Caller | None, *conditions: Condition) -> list[Cell]:
     # As text, since Pydantic reads JSON faster than it checks what Python has read.
     texts = db.scalars(
-        visible(caller, cast(Latest.cell, Text)).where(*conditions).limit(MOST_CELLS + 1)
+        visible(caller, cast(LatestResult.cell, Text)).where(*conditions).limit(MAX_CELLS + 1)
     ).all()
-    if len(texts) > MOST_CELLS:
-        raise InputError(
-            f"That takes in more than {MOST_CELLS:,} results. Choose a kind, boards or a length."
-        )
+    if len(texts) > MAX_CELLS:
+        raise InputError(f"That takes in more than {MAX_CELLS:,} results. Choose a kind, boards or a length.")
     return sorted(map(_parsed, texts), key=lambda cell: cell.key)
 
 
@@ -65,16 +63,16 @@ def list_cells(db: Session, caller: Caller | None, wanted: CellFilter) -> Page[C
     names = ("kind", "algorithm", "implementation", "key_bits", "board", "basis", "operation", "outcome")
     query = (
         visible(caller)
-        .with_only_columns(Latest.cell)
+        .with_only_columns(LatestResult.cell)
         .where(*(_among(name, getattr(wanted, name)) for name in names))
         .where(_among("message_bytes", wanted.bytes, or_none=True))
         .order_by(
-            Latest.algorithm,
-            Latest.key_bits,
-            Latest.implementation,
-            Latest.board,
-            Latest.operation,
-            Latest.key,
+            LatestResult.algorithm,
+            LatestResult.key_bits,
+            LatestResult.implementation,
+            LatestResult.board,
+            LatestResult.operation,
+            LatestResult.key,
         )
     )
     return page_of(db, query, wanted, lambda cell: cell)
@@ -82,11 +80,19 @@ def list_cells(db: Session, caller: Caller | None, wanted: CellFilter) -> Page[C
 
 def choices(db: Session, caller: Caller | None, view: View) -> Choices:
     """Within the view's kinds and algorithms."""
-    columns = (Latest.operation, Latest.implementation, Latest.key_bits, Latest.message_bytes, Latest.basis)
+    columns = (
+        LatestResult.operation,
+        LatestResult.implementation,
+        LatestResult.key_bits,
+        LatestResult.message_bytes,
+        LatestResult.basis,
+    )
     within = (_among("kind", view.kind), _among("algorithm", view.algorithm))
     rows = db.execute(visible(caller, *columns).where(*within).group_by(func.grouping_sets(*columns))).all()
     found = [sorted(row[at] for row in rows if row[at] is not None) for at in range(len(columns))]
-    named = db.execute(visible(caller, Latest.algorithm, Latest.name, Latest.kind).distinct()).all()
+    named = db.execute(
+        visible(caller, LatestResult.algorithm, LatestResult.name, LatestResult.kind).distinct()
+    ).all()
     algorithms = {slug: AlgorithmChoice(slug=slug, name=name, kind=kind) for slug, name, kind in named}
     return Choices(
         algorithms=[algorithms[slug] for slug in sorted(algorithms)],

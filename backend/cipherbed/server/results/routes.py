@@ -4,15 +4,15 @@ from fastapi import APIRouter, Path, Query, Request, Response
 
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison
-from cipherbed.compare.view import MOST_ROWS, View
+from cipherbed.compare.view import MAX_ROWS, View
 from cipherbed.export.formats import FORMATS, Extension
 from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Member, Reader, Viewer
 from cipherbed.server.kit.files import attachment, file_route
 from cipherbed.server.kit.schemas import Page
-from cipherbed.server.results import filling, permalinks, reading
-from cipherbed.server.results.comparing import Comparer
-from cipherbed.server.results.schemas import CellFilter, Choices, Frozen, Missing, NewPermalink
+from cipherbed.server.results import missing_runs, permalinks, reading
+from cipherbed.server.results.comparison import ComparisonReader
+from cipherbed.server.results.schemas import CellFilter, Choices, Missing, NewPermalink, PermalinkInfo
 from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["results"])
@@ -40,7 +40,7 @@ def list_results(wanted: Annotated[CellFilter, Query()], caller: Reader, server:
 def get_comparison(view: Asked, caller: Reader, server: Server) -> Comparison:
     """What the dashboard draws at `/` with the same query."""
     with server.snapshot() as db:
-        return Comparer(db, caller).comparison(view)
+        return ComparisonReader(db, caller).comparison(view)
 
 
 @router.get("/comparison/choices")
@@ -54,23 +54,23 @@ def export_comparison(
     extension: Extension, view: Asked, caller: Reader, server: Server, request: Request
 ) -> Response:
     """Unless `limit` is given, CSV and JSON have every row, and the others those that the page shows."""
-    limit = view.limit or (MOST_ROWS if FORMATS[extension].every_row else None)
+    limit = view.limit or (MAX_ROWS if FORMATS[extension].every_row else None)
     with server.snapshot() as db:
-        report = Comparer(db, caller).report(view.model_copy(update={"limit": limit}))
+        report = ComparisonReader(db, caller).report(view.model_copy(update={"limit": limit}))
     return _download(report, extension, request, f"/?{view.query}".removesuffix("?"))
 
 
 @router.get("/comparison/missing")
 def count_missing(view: Asked, caller: Member, server: Server) -> Missing:
     with server.snapshot() as db:
-        return filling.count_missing(db, caller, view)
+        return missing_runs.count_missing(db, caller, view)
 
 
 @router.post("/comparison/missing")
 def queue_missing(view: Asked, caller: Member, server: Server) -> Missing:
     """Submit the runs that would fill the gaps. What is queued already is not queued again."""
-    with server.transaction(ring=True) as db:
-        return filling.queue_missing(db, caller, view)
+    with server.transaction(notify=True) as db:
+        return missing_runs.queue_missing(db, caller, view)
 
 
 @router.post("/permalinks", status_code=201)
@@ -80,10 +80,10 @@ def create_permalink(view: Asked, caller: Viewer, server: Server) -> NewPermalin
 
 
 @router.get("/permalinks/{permalink_id}")
-def get_permalink(permalink_id: PermalinkId, caller: Reader, server: Server) -> Frozen:
+def get_permalink(permalink_id: PermalinkId, caller: Reader, server: Server) -> PermalinkInfo:
     with server.snapshot() as db:
         report = permalinks.frozen(db, permalink_id)
-    return Frozen(id=permalink_id, made_at=report.made_at, comparison=report.comparison)
+    return PermalinkInfo(id=permalink_id, made_at=report.made_at, comparison=report.comparison)
 
 
 @router.get("/permalinks/{permalink_id}/export/{extension}", **_EXPORT)

@@ -48,7 +48,7 @@ class Missing(Output):
     jobs: list[int] = Field(description="Those that this request submitted")
 
 
-class Frozen(Output):
+class PermalinkInfo(Output):
     id: str
     made_at: datetime
     comparison: Comparison

@@ -14,22 +14,24 @@ from cipherbed.catalog.library import load_catalog
 from cipherbed.compare.cell import Cell
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.results.evidence import Evidence, combine
-from cipherbed.server.results.tables import Latest
+from cipherbed.server.results.tables import LatestResult
 
-_COLUMNS = frozenset(Latest.__table__.columns.keys())
-_ADD = insert(Latest).on_conflict_do_nothing().returning(Latest.key)
+_COLUMNS = frozenset(LatestResult.__table__.columns.keys())
+_ADD = insert(LatestResult).on_conflict_do_nothing().returning(LatestResult.key)
 _LOCK = (
-    select(Latest.cell, Latest.on_board)
-    .where(Latest.key.in_(bindparam("keys")))
-    .order_by(Latest.key)
+    select(LatestResult.cell, LatestResult.on_board)
+    .where(LatestResult.key.in_(bindparam("keys")))
+    .order_by(LatestResult.key)
     .with_for_update()
 )
 _RUNS = select(Run.id, Run.spec, Run.build).where(Run.id.in_(bindparam("runs")))
-_REPLACE = update(Latest).where(Latest.key == bindparam("replaced"))
+_REPLACE = update(LatestResult).where(LatestResult.key == bindparam("replaced"))
 _REPLACED = ("name", "kind", "language", "outcome", "run_id", "finished_at")
 # A run that reached no board could only guess at the CPU model, so its cells may have other keys.
-_DROP_GUESSES = delete(Latest).where(
-    Latest.task_key.in_(bindparam("tasks")), ~Latest.on_board, Latest.key.not_in(bindparam("keys"))
+_DROP_GUESSES = delete(LatestResult).where(
+    LatestResult.task_key.in_(bindparam("tasks")),
+    ~LatestResult.on_board,
+    LatestResult.key.not_in(bindparam("keys")),
 )
 
 

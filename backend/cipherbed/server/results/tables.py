@@ -9,7 +9,7 @@ from cipherbed.server.kit.database import Stored, Table
 from cipherbed_agent.contract import Basis, Outcome
 
 
-class Latest(Table):
+class LatestResult(Table):
     """One row per cell. It repeats what `run` holds, so that a chart need not search all history."""
 
     __tablename__ = "latest"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from cipherbed.compare import units
+from cipherbed import units
 from cipherbed.compare.axes import axis_of
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison, Entry, Row
-from cipherbed.compare.fairness import caveats
 from cipherbed.compare.metrics import METRICS, Metric
+from cipherbed.compare.warnings import caveats
 from cipherbed.export.report import Report
 
 _DIGEST_SHOWN = 8

@@ -8,7 +8,13 @@ from cipherbed.server.kit.files import attachment, file_route
 from cipherbed.server.kit.schemas import Page, Paging
 from cipherbed.server.runtime import Runtime, Server
 from cipherbed.server.studies import service
-from cipherbed.server.studies.schemas import OwnStudy, OwnStudyOrder, StudyJobs, StudyOrder, StudyView
+from cipherbed.server.studies.schemas import (
+    OwnStudy,
+    OwnStudyRunRequest,
+    StudyJobs,
+    StudyRunRequest,
+    StudyView,
+)
 from cipherbed.studies.files import PAPERS, parse_study
 from cipherbed.studies.report import StudyReport, StudySummary
 from cipherbed.studies.study import Study
@@ -18,8 +24,8 @@ router = APIRouter(tags=["studies"])
 View = Annotated[StudyView, Query()]
 
 
-def _run(server: Runtime, caller: Caller, study: Study, order: StudyOrder) -> StudyJobs:
-    with server.transaction(ring=True) as db:
+def _run(server: Runtime, caller: Caller, study: Study, order: StudyRunRequest) -> StudyJobs:
+    with server.transaction(notify=True) as db:
         job_ids = service.queue(db, caller, study, order)
         return StudyJobs(jobs=[job_progress(db, server.settings, caller.user, each) for each in job_ids])
 
@@ -48,8 +54,8 @@ def get_study_file(name: str, caller: Reader) -> Response:
 
 
 @router.post("/studies/{name}/run", status_code=201)
-def run_study(name: str, caller: Member, server: Server, body: StudyOrder | None = None) -> StudyJobs:
-    return _run(server, caller, service.named(name), body or StudyOrder())
+def run_study(name: str, caller: Member, server: Server, body: StudyRunRequest | None = None) -> StudyJobs:
+    return _run(server, caller, service.named(name), body or StudyRunRequest())
 
 
 @router.post("/own-study")
@@ -61,5 +67,5 @@ def lay_out_own_study(body: OwnStudy, view: View, caller: Viewer, server: Server
 
 
 @router.post("/own-study/run", status_code=201)
-def run_own_study(body: OwnStudyOrder, caller: Member, server: Server) -> StudyJobs:
+def run_own_study(body: OwnStudyRunRequest, caller: Member, server: Server) -> StudyJobs:
     return _run(server, caller, parse_study(body.name, body.text), body)

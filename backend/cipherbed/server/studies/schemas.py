@@ -6,7 +6,7 @@ from cipherbed.bench.request import Digest, Name
 from cipherbed.documents import Label
 from cipherbed.server.jobs.schemas import JobSummary
 from cipherbed.server.kit.schemas import Id, Input, Output
-from cipherbed.studies.files import MOST_STUDY_BYTES
+from cipherbed.studies.files import MAX_STUDY_BYTES
 from cipherbed.studies.format import Size
 
 Hardware = Literal["real", "emulated"]
@@ -18,7 +18,7 @@ class StudyView(Input):
     job: list[Id] = Field(default=[], max_length=10, description="Their results, and not the latest")
 
 
-class StudyOrder(Input):
+class StudyRunRequest(Input):
     size: Size = "quick"
     boards: list[Name] = Field(default=[], max_length=50, description="Only the runs on these board types")
     basis: Hardware = "emulated"
@@ -34,10 +34,10 @@ class StudyOrder(Input):
 
 class OwnStudy(Input):
     name: Label = Field(default="study.toml", description="For messages, and the name of its job")
-    text: str = Field(max_length=MOST_STUDY_BYTES, description="The study file")
+    text: str = Field(max_length=MAX_STUDY_BYTES, description="The study file")
 
 
-class OwnStudyOrder(OwnStudy, StudyOrder):
+class OwnStudyRunRequest(OwnStudy, StudyRunRequest):
     pass
 
 

@@ -12,8 +12,8 @@ from cipherbed.server.jobs.service import submit_runs
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.errors import NotFound, NotSignedIn
 from cipherbed.server.results.reading import measurements_behind, read_cells
-from cipherbed.server.results.tables import Latest
-from cipherbed.server.studies.schemas import StudyOrder, StudyView
+from cipherbed.server.results.tables import LatestResult
+from cipherbed.server.studies.schemas import StudyRunRequest, StudyView
 from cipherbed.server.uploads.privacy import visible_job
 from cipherbed.server.uploads.service import source_of, usable
 from cipherbed.sources.in_use import using
@@ -47,10 +47,10 @@ def _latest(db: Session, caller: Caller | None, study: Study, source: str | None
     cells = read_cells(
         db,
         caller,
-        Latest.algorithm.in_(study.algorithms),
-        Latest.board.in_(study.boards),
-        Latest.operation.in_(operations),
-        or_(Latest.source.is_(None), Latest.source == source),
+        LatestResult.algorithm.in_(study.algorithms),
+        LatestResult.board.in_(study.boards),
+        LatestResult.operation.in_(operations),
+        or_(LatestResult.source.is_(None), LatestResult.source == source),
     )
     counted = [cell for cell in cells if cell.passed and (cell.algorithm, cell.board) in study.counting]
     measurements = measurements_behind(db, counted)
@@ -70,7 +70,7 @@ def _of_jobs(db: Session, caller: Caller | None, job_ids: Sequence[int]) -> Iter
             yield from of_run(run.spec, ended, run.id, run.cpu, run.clock_hz)
 
 
-def queue(db: Session, caller: Caller, study: Study, order: StudyOrder) -> list[int]:
+def queue(db: Session, caller: Caller, study: Study, order: StudyRunRequest) -> list[int]:
     """A source has a job of its own, which is as private as it is."""
     specs = study.plan.runs_on(order.size, order.boards)
     if order.replaces and not order.source:

@@ -8,7 +8,7 @@ from cipherbed.server.kit.multipart import multipart_body
 from cipherbed.server.kit.schemas import Id, Page
 from cipherbed.server.runtime import Server
 from cipherbed.server.uploads import service
-from cipherbed.server.uploads.receiving import SOURCE_PARTS, Received
+from cipherbed.server.uploads.multipart import SOURCE_PARTS, Received
 from cipherbed.server.uploads.schemas import CompilerChoices, SourceChange, SourceFilter, SourceInfo
 from cipherbed.toolchain.compilers import OPTIMISATIONS, compiler_names
 

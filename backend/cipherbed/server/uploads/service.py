@@ -14,7 +14,7 @@ from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.database import page_of
 from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.kit.schemas import Page
-from cipherbed.server.queue.endings import abandon
+from cipherbed.server.queue.transitions import abandon
 from cipherbed.server.uploads.privacy import require_owner, upload_visible
 from cipherbed.server.uploads.schemas import SourceFilter, SourceInfo
 from cipherbed.server.uploads.tables import SourceFile, Upload

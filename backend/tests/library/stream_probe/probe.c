@@ -8,13 +8,13 @@
 
 #include CIPHER_HEADER
 
-enum { ROOM = 620, GUARD = 0xa7, MOST_SHIFT = 7 };
+enum { ROOM = 620, GUARD = 0xa7, MAX_SHIFT = 7 };
 
 typedef void function(void);
 /* In checked_call.S. Calls `callee`, and gives 0 if it kept to the calling convention. */
 uint8_t checked_call(uintptr_t first, uintptr_t second, uintptr_t third, uintptr_t fourth, function *callee);
 
-static uint8_t home[sizeof(CIPHER(ctx)) + MOST_SHIFT + 2], *context;
+static uint8_t home[sizeof(CIPHER(ctx)) + MAX_SHIFT + 2], *context;
 static uint8_t room[ROOM];
 static uint8_t fault;
 static uint16_t seed = 1;
@@ -57,8 +57,8 @@ static uint8_t pattern(uint16_t place)
 static void refill(cb_probe_ctx *ctx)
 {
     const uint16_t lengths[] = {draw(4), draw(20), draw(150), 16 * draw(17), draw(300), 256 + draw(300)};
-    const uint16_t length = lengths[draw(6)], in = 1 + draw(MOST_SHIFT);
-    const uint16_t out = length < 300 && draw(2) ? ROOM / 2 + draw(MOST_SHIFT) : in;
+    const uint16_t length = lengths[draw(6)], in = 1 + draw(MAX_SHIFT);
+    const uint16_t out = length < 300 && draw(2) ? ROOM / 2 + draw(MAX_SHIFT) : in;
 
     for (uint16_t i = 0; i < ROOM; i++)
         room[i] = pattern(i);
@@ -76,7 +76,7 @@ static void refill(cb_probe_ctx *ctx)
 void cb_probe_key_setup(cb_probe_ctx *ctx, const uint8_t *key, size_t iv_length)
 {
     memset(home, GUARD, sizeof home);
-    context = home + 1 + draw(MOST_SHIFT);
+    context = home + 1 + draw(MAX_SHIFT);
 #if HAS_TABLES
     call(CIPHER(table_setup), NULL, 0, 0);
 #endif

@@ -11,7 +11,7 @@
 
 #define KEY_BYTES (CB_PY_KEY_BITS / 8)
 #define Y_WORDS 260
-#define MOST_IV_BYTES 64
+#define MAX_IV_BYTES 64
 
 /* Y has the positions -3 to 256. */
 #define Y_LOWEST 3
@@ -173,7 +173,7 @@ void cb_py_key_setup(cb_py_ctx *ctx, const uint8_t key[CB_PY_KEY_BITS / 8], size
 
 void cb_py_iv_setup(cb_py_ctx *ctx, const uint8_t *iv)
 {
-    uint8_t e[MOST_IV_BYTES];
+    uint8_t e[MAX_IV_BYTES];
 
 #ifdef CB_PY_SCHEDULE_STORED
     memcpy(ctx->y, ctx->keyed_y, sizeof ctx->y);

@@ -3,7 +3,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import type { BoardType, Cell } from "@/api/types";
 
-const MOST_CELLS = 10_000;
+const MAX_CELLS = 10_000;
 
 export function useCatalog(enabled = true) {
   return useQuery({
@@ -39,7 +39,7 @@ export function useCellsOf(slug: string) {
     queryFn: async ({ signal }) => {
       const cells: Cell[] = [];
       for (;;) {
-        const query = { algorithm: [slug], limit: MOST_CELLS, offset: cells.length };
+        const query = { algorithm: [slug], limit: MAX_CELLS, offset: cells.length };
         const { items, total } = await unwrap(api.GET("/api/v1/results", { params: { query }, signal }));
         cells.push(...items);
         if (items.length === 0 || cells.length >= total) return cells;

@@ -14,7 +14,7 @@ import { Histograms } from "./displays/Histograms";
 import { Pareto } from "./displays/Pareto";
 import type { DisplayProps } from "./displays/parts";
 import { Figures, Heat } from "./displays/Tables";
-import { type Display, MOST_ROWS } from "./view";
+import { type Display, MAX_ROWS } from "./view";
 
 const COMPONENTS: Record<Display, ComponentType<DisplayProps>> = {
   bars: Bars,
@@ -102,7 +102,7 @@ function MissingRuns({ comparison: { missing } }: DisplayProps) {
 
 function More({ comparison: { shown, total }, onChange }: DisplayProps) {
   if (shown >= total) return null;
-  const limits = unique([2 * shown, total].map((limit) => Math.min(limit, total, MOST_ROWS)));
+  const limits = unique([2 * shown, total].map((limit) => Math.min(limit, total, MAX_ROWS)));
   return (
     <Group gap="xs">
       <Text size="xs" c="dimmed">

@@ -50,7 +50,7 @@ export const FILTERS = {
 };
 export type Filter = keyof typeof FILTERS;
 
-export const MOST_ROWS = 2000;
+export const MAX_ROWS = 2000;
 
 const SETTINGS = ["view", "operation", "metric", "scale", "on", "x", "sort", "limit", "best", "published"];
 

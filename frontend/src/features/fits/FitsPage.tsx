@@ -15,7 +15,7 @@ import { Missing } from "./Missing";
 import { useFitting } from "./queries";
 
 interface Props {
-  fitting: Schemas["Fitting"];
+  fitting: Schemas["FitsResult"];
   onChange: (change: Search) => void;
 }
 

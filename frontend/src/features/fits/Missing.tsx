@@ -10,7 +10,7 @@ import { Failure, Notice } from "@/ui/states";
 import { useQueueMissing } from "./queries";
 
 /** It stays, for every reader, until the last missing run has a result. */
-export function Missing({ asked, fitting }: { asked: Search; fitting: Schemas["Fitting"] }) {
+export function Missing({ asked, fitting }: { asked: Search; fitting: Schemas["FitsResult"] }) {
   const { missing, queued } = fitting;
   const mayQueue = useRole("member");
   const queue = useQueueMissing(asked);

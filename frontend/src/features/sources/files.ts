@@ -6,23 +6,23 @@ export interface Picked {
 }
 
 /** The server's limits. Past them it would stop reading, which a browser reports only as a lost connection. */
-const MOST_FILES = 2000;
-const MOST_MEGABYTES = 32;
+const MAX_FILES = 2000;
+const MAX_MEGABYTES = 32;
 
 /** The server drops more, but these would be most of what is sent. */
 const CLUTTER = /(^|\/)(\.|(__MACOSX|node_modules)(\/|$))|\.(pdf|o|obj|elf|exe|png|jpg)$/i;
 
 function withinLimits(picked: Picked[]): Picked[] {
   if (picked.length === 0) throw new Error("There are no files in that.");
-  if (picked.length > MOST_FILES) throw new Error(`A source may have at most ${MOST_FILES} files.`);
-  if (picked.reduce((sum, { file }) => sum + file.size, 0) > MOST_MEGABYTES * 2 ** 20)
-    throw new Error(`A source may have at most ${MOST_MEGABYTES} MB.`);
+  if (picked.length > MAX_FILES) throw new Error(`A source may have at most ${MAX_FILES} files.`);
+  if (picked.reduce((sum, { file }) => sum + file.size, 0) > MAX_MEGABYTES * 2 ** 20)
+    throw new Error(`A source may have at most ${MAX_MEGABYTES} MB.`);
   return picked;
 }
 
 async function collect(entry: FileSystemEntry, picked: Picked[]): Promise<void> {
   const path = entry.fullPath.replace(/^\//, "");
-  if (CLUTTER.test(path) || picked.length > MOST_FILES) return;
+  if (CLUTTER.test(path) || picked.length > MAX_FILES) return;
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),

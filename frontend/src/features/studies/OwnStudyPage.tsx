@@ -10,11 +10,11 @@ import { Empty, Failure } from "@/ui/states";
 import type { Which } from "./queries";
 import { Study } from "./StudyPage";
 
-const MOST_BYTES = 512 * 1024;
+const MAX_BYTES = 512 * 1024;
 
 /** Windows saves text as UTF-16, or in its own code page, too. */
 async function readStudy(file: File): Promise<Which> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is larger than ${count(MOST_BYTES)} bytes.`);
+  if (file.size > MAX_BYTES) throw new Error(`${file.name} is larger than ${count(MAX_BYTES)} bytes.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
   try {

@@ -16,7 +16,7 @@ type Table = Schemas["StudyTable"];
 type Row = Schemas["StudyRow"];
 
 /** A study with more shows one table at a time. */
-const MOST_FIGURES_AT_ONCE = 150;
+const MAX_FIGURES_AT_ONCE = 150;
 
 const isRepeated = (row: Row) => row.figures.some((pair) => pair && !pair.pending);
 
@@ -27,7 +27,7 @@ export function Tables({ report: { tables, published_figures } }: { report: Repo
     tables.findIndex(({ name }) => name === search.table),
   );
   const shown = tables[chosen];
-  if (!shown || published_figures <= MOST_FIGURES_AT_ONCE) {
+  if (!shown || published_figures <= MAX_FIGURES_AT_ONCE) {
     return tables.map((table, at) => <PaperTable key={at} table={table} />);
   }
   return (

@@ -6,7 +6,7 @@ import type { Schemas } from "@/api/types";
 import { useSendOnce } from "@/lib/idempotency";
 
 export type Report = Schemas["StudyReport"];
-type Order = Schemas["StudyOrder"];
+type Order = Schemas["StudyRunRequest"];
 
 /** With `text` it is a file of the user's own. */
 export interface Which {

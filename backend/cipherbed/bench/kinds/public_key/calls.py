@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from cipherbed.bench.expected import Check
-from cipherbed.bench.script import PLAIN, Manner, Script
+from cipherbed.bench.script import PLAIN, CallMode, Script
 
 # A call may take this many times its expected cost, and then as long as some setups and hashes take besides.
 _MARGIN = 10
@@ -19,7 +19,7 @@ def packed(size: int, *numbers: int) -> bytes:
 class Calls:
     def __init__(self, script: Script, product_cycles: float) -> None:
         self.script = script
-        self.manner: Manner = PLAIN
+        self.mode: CallMode = PLAIN
         self.case: int | None = None
         """The test vector that the checks belong to."""
         self._product_cycles = product_cycles
@@ -37,9 +37,7 @@ class Calls:
         script = self.script
         script.write("io", data)
         limit = _MARGIN * (products + _SPARE_PRODUCTS) * self._product_cycles + _SPARE_CYCLES
-        place = script.call(
-            entry, *arguments, manner=self.manner if measured else PLAIN, cycle_limit=int(limit)
-        )
+        place = script.call(entry, *arguments, mode=self.mode if measured else PLAIN, cycle_limit=int(limit))
         self.add(Check(subject=f"{entry} of {script.occasion}", observations=[place], accepted=accepted))
         return place
 

@@ -75,7 +75,7 @@ class DiffieHellman(NumericKind):
             operation="exponentiate", workload=workload if self._joint else {"base": "fixed"} | workload
         )
 
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         group = parameters.oakley_group(self.bits)
         calls.refuse("a zero modulus", "key-setup", packed(self.size, 0, group.g))
         calls.refuse("an even modulus", "key-setup", packed(self.size, group.p - 1, group.g))
@@ -105,8 +105,10 @@ class DiffieHellman(NumericKind):
         calls.expect("power", packed(self.size, pow(base, x, group.p) * factor % group.p))
         return places
 
-    def objection(self, case: Case) -> str | None:
-        return super().objection(case) or (None if number(getattr(case, "x", None)) else "its x is zero")
+    def unsupported_reason(self, case: Case) -> str | None:
+        return super().unsupported_reason(case) or (
+            None if number(getattr(case, "x", None)) else "its x is zero"
+        )
 
     def write_case(self, calls: Calls, case: NumberCase) -> None:
         length = math.ceil(number(case.x).bit_length() / 8)

@@ -34,7 +34,7 @@ class Modular(NumericKind):
             return Task(operation=self.variant.operations[1], workload=task.workload)
         return task
 
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         calls.refuse("a zero modulus", "key-setup", bytes(self.size))
         if self.variant.options.get("reduction") == "montgomery":
             calls.refuse("an even modulus", "key-setup", packed(self.size, 2**self.bits - 2))

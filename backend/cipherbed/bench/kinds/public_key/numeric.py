@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from cipherbed.bench.expected import Recipe
+from cipherbed.bench.expected import MeasurementPlan
 from cipherbed.bench.kinds.base import Kind
 from cipherbed.bench.kinds.public_key.calls import Calls
 from cipherbed.bench.kinds.public_key.costs import product_cycles
@@ -70,7 +70,7 @@ class NumericKind(Kind):
     def write_trial(self, calls: Calls, trial: Trial) -> Places: ...
 
     @abstractmethod
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         """Bad input, which must get an error code."""
 
     def host_task(self, task: Task, tasks: Collection[Task]) -> Task:
@@ -82,7 +82,7 @@ class NumericKind(Kind):
         return 1, None
 
     def write_case(self, calls: Calls, case: NumberCase) -> None:
-        raise AssertionError("every case has met an objection")
+        raise AssertionError("no test vector is supported")
 
     def offered(self, operations: Collection[str]) -> list[str]:
         return [name for name in operations_of(self.algorithm, self.implementation) if name in operations]
@@ -119,7 +119,7 @@ class NumericKind(Kind):
 
     def write_benchmark(self, script: Script, spec: RunSpec) -> None:
         calls, board = self._calls(script), board_types()[spec.board]
-        self.write_refusals(calls)
+        self.write_bad_inputs(calls)
         series: dict[str, list[tuple[Trial, Places]]] = {}
         for task in spec.tasks:
             host = self.host_task(task, spec.tasks)
@@ -131,18 +131,20 @@ class NumericKind(Kind):
             scale, note = self.scaling(task, board) if task.scaled else (1, None)
             samples = [places for painted, places in found if not painted]
             deepest = [place for painted, places in found if painted for place in places]
-            script.recipes.append(Recipe(task=task, samples=samples, painted=deepest, scale=scale, note=note))
+            script.recipes.append(
+                MeasurementPlan(task=task, samples=samples, painted=deepest, scale=scale, note=note)
+            )
 
     def _write_series(self, calls: Calls, task: Task, spec: RunSpec) -> Iterator[tuple[Trial, Places]]:
-        manners = [*enumerate([TIMED] * spec.samples), *enumerate(PAINTED)]
-        for count, (number, manner) in enumerate(manners, 1):
-            calls.manner, calls.script.occasion = manner, f"random input {count}"
+        modes = [*enumerate([TIMED] * spec.samples), *enumerate(PAINTED)]
+        for count, (number, mode) in enumerate(modes, 1):
+            calls.mode, calls.script.occasion = mode, f"random input {count}"
             draw = random.Random(f"{spec.seed}/{count}")
-            trial = Trial(task, number, manner != TIMED, board_types()[spec.board], draw)
+            trial = Trial(task, number, mode != TIMED, board_types()[spec.board], draw)
             yield trial, self.write_trial(calls, trial)
-        calls.manner = PLAIN
+        calls.mode = PLAIN
 
-    def objection(self, case: Case) -> str | None:
+    def unsupported_reason(self, case: Case) -> str | None:
         if not self.case_fields:
             return f"{self.algorithm.slug} takes no test vectors; `bench` checks it against Python integers"
         if missing := [name for name in self.case_fields if getattr(case, name, None) is None]:

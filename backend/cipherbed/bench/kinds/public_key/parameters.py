@@ -1,4 +1,4 @@
-"""The stored keys, primes and groups, made by scripts/make_parameters.py. They protect nothing."""
+"""The stored keys, primes and groups, made by scripts/validation/make_parameters.py. They protect nothing."""
 
 import json
 from dataclasses import dataclass

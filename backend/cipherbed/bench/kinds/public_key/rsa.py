@@ -67,7 +67,7 @@ class Rsa(GeneratingKind):
             return task
         return Task(operation=next(use for use, form in _KEY_FOR.items() if form == task.workload["key"]))
 
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         key, size = parameters.rsa_keys(self.bits)[0], self.size
         calls.script.occasion = "a stored key"
         for use in _uses(self.variant.operations):
@@ -95,9 +95,9 @@ class Rsa(GeneratingKind):
         places = {"key-setup": [set_up(calls, form, key)]}
         return places | {operation: [self._use(calls, operation, pow(signature, key.e, key.n), signature)]}
 
-    def objection(self, case: Case) -> str | None:
-        if objection := super().objection(case):
-            return objection
+    def unsupported_reason(self, case: Case) -> str | None:
+        if unsupported_reason := super().unsupported_reason(case):
+            return unsupported_reason
         assert isinstance(case, NumberCase)
         if number(case.input).bit_length() > self.bits:
             return "its input is longer than its modulus"

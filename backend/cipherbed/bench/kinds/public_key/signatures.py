@@ -72,7 +72,7 @@ class _Signatures(NumericKind):
             return Task(operation=self.variant.operations[1], workload=task.workload)
         return task
 
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         signer = self._signer(160, x=3)
         group, size = signer.group, signer.q_bytes
         for name, p in (("a zero modulus", 0), ("an even modulus", group.p - 1)):
@@ -102,9 +102,9 @@ class _Signatures(NumericKind):
             place = self._verify(calls, signer, message, signature)
         return {"key-setup": setup, "verify": [place]}
 
-    def objection(self, case: Case) -> str | None:
-        if objection := super().objection(case):
-            return objection
+    def unsupported_reason(self, case: Case) -> str | None:
+        if unsupported_reason := super().unsupported_reason(case):
+            return unsupported_reason
         assert isinstance(case, NumberCase)
         q_bits, digest_bytes = number(case.q).bit_length(), _HASH_BYTES.get(fold(case.hash or ""))
         if not digest_bytes:

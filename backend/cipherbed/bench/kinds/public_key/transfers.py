@@ -16,7 +16,7 @@ from cipherbed.errors import InputError
 from cipherbed_agent.board_types import BoardType
 
 DEFAULT_BYTES = 10_240
-MOST_RUN_BYTES = 4 << 20
+MAX_RUN_BYTES = 4 << 20
 """Of files in one run. Each byte is in its plan or its report."""
 
 _SAMPLES = 4
@@ -33,9 +33,9 @@ class _Transfer(GeneratingKind):
         tasks = super().tasks(operations, selection)
         each_sample = sum(task.length for task in tasks if not task.scaled)
         total = (selection.samples or _SAMPLES) * each_sample
-        if total > MOST_RUN_BYTES:
+        if total > MAX_RUN_BYTES:
             raise InputError(
-                f"A run of {self.algorithm.slug} sends at most {MOST_RUN_BYTES:,} bytes, not {total:,}. "
+                f"A run of {self.algorithm.slug} sends at most {MAX_RUN_BYTES:,} bytes, not {total:,}. "
                 "Ask for fewer samples or lengths."
             )
         return tasks
@@ -80,7 +80,7 @@ class RsaTransfer(_Transfer):
         timed, blocks = self._timed_blocks(task, board), self._blocks(task.workload)
         return blocks / timed, f"{timed} of {blocks:,} blocks timed"
 
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         if "decrypt" not in self.variant.operations:
             return
         key, file = parameters.rsa_keys(self.bits)[0].swapped(), bytes(range(40))
@@ -96,8 +96,8 @@ class RsaTransfer(_Transfer):
         if task.operation == "keygen":
             return self.write_keygen(calls, trial)
         block_bytes, length = self._block_bytes(task.workload), task.length
-        most_blocks = 1 if trial.painted else self._timed_blocks(task, trial.board)
-        file = trial.draw.randbytes(min(length, most_blocks * block_bytes - _DIGEST_BYTES))
+        max_blocks = 1 if trial.painted else self._timed_blocks(task, trial.board)
+        file = trial.draw.randbytes(min(length, max_blocks * block_bytes - _DIGEST_BYTES))
         key = stored_key(self.bits, trial)
         if task.operation == "decrypt" and trial.brief:
             key = key.swapped()
@@ -183,7 +183,7 @@ class DhTransfer(_Transfer):
             return power_products(self.bits)
         return 30 + task.length * _RC4_BYTE_CYCLES / product_cycles(self.variant, board)
 
-    def write_refusals(self, calls: Calls) -> None:
+    def write_bad_inputs(self, calls: Calls) -> None:
         if "exponentiate" in self.variant.operations:
             group = parameters.oakley_group(self.bits)
             calls.script.occasion = "the stored group"

@@ -14,7 +14,7 @@ import {
   variables,
 } from "./parts";
 
-const MOST_COLUMNS_IN_VIEW = 5;
+const MAX_COLUMNS_IN_VIEW = 5;
 
 const along = (part: number) => `calc((100% - var(--room)) * ${part.toFixed(4)})`;
 
@@ -79,7 +79,7 @@ export function Bars(props: DisplayProps) {
       </tbody>
     </table>
   );
-  return columns.length > MOST_COLUMNS_IN_VIEW ? <Scrolling label="Bars">{table}</Scrolling> : table;
+  return columns.length > MAX_COLUMNS_IN_VIEW ? <Scrolling label="Bars">{table}</Scrolling> : table;
 }
 
 function Bar(props: EntryProps) {

@@ -32,7 +32,7 @@ const SYMBOLS: Record<Basis, string> = {
   published: "triangle",
 };
 const LABEL_WIDTH = 250;
-const MOST_LABELS = 60;
+const MAX_LABELS = 60;
 
 export const MARGINS = { top: 20, bottom: 44 };
 export const plotHeight = (narrow: boolean) => (narrow ? 280 : 400);
@@ -156,7 +156,7 @@ export function paretoPlot(comparison: Comparison, ink: Ink, narrow: boolean): P
     itemStyle: { opacity: onFront ? 1 : 0.8 },
     labelLayout: { hideOverlap: true },
     label: {
-      show: onFront || (!narrow && points.length <= MOST_LABELS),
+      show: onFront || (!narrow && points.length <= MAX_LABELS),
       position: onFront ? (comparison.view.metric === "throughput" ? "top" : "bottom") : "right",
       color: onFront ? ink.text : ink.quiet,
       opacity: 1,

@@ -1,0 +1,86 @@
+"""A Celery worker that only listens for wake-ups. Work is claimed from the server, under a lease."""
+
+import contextlib
+import logging
+import os
+import select
+import ssl
+import threading
+import time
+from typing import Any
+
+from celery import Celery
+from kombu import Queue
+
+WAKEUP_TASK = "cipherbed.ring"
+
+_log = logging.getLogger(__name__)
+_RESTART_SECONDS = 10
+
+
+def wakeup_queue(name: str) -> Queue:
+    # Undeclared, so that a lab's Redis user needs no command but PING and BRPOP.
+    return Queue(name, no_declare=True)
+
+
+def celery_app(broker_url: str, **transport_options: Any) -> Celery:
+    app = Celery("cipherbed", broker=broker_url, set_as_current=False, fixups=[])
+    app.conf.update(
+        # Without ack emulation there are no keys that all workers share, and no message is delivered twice.
+        broker_transport_options={"ack_emulation": False, "priority_steps": [0], **transport_options},
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_enable_remote_control=False,
+    )
+    return app
+
+
+class WakeupListener:
+    """Celery gets a thread of its own, so its owner keeps the signals, and works on while Redis is away."""
+
+    def __init__(self, broker_url: str | None, queue: str, ca_file: str | None = None) -> None:
+        """Without a broker only `wake` ends a wait early."""
+        # Not a threading.Event, which a signal handler cannot safely set.
+        self._read_end, self._write_end = os.pipe()
+        os.set_blocking(self._write_end, False)
+        if broker_url:
+            threading.Thread(target=self._listen, args=(broker_url, queue, ca_file), daemon=True).start()
+
+    def wake(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            os.write(self._write_end, b"\0")
+
+    def wait(self, seconds: float) -> bool:
+        """Whether a wake-up came since the last call, or comes in time."""
+        poll = select.poll()
+        poll.register(self._read_end, select.POLLIN)
+        return bool(poll.poll(seconds * 1000) and os.read(self._read_end, 1 << 16))
+
+    def _listen(self, broker_url: str, queue: str, ca_file: str | None) -> None:
+        # The timeouts and the health check notice a connection that a router has silently dropped.
+        app = celery_app(broker_url, socket_timeout=5, socket_connect_timeout=5, health_check_interval=5)
+        if broker_url.startswith("rediss://") and "ssl_" not in broker_url.partition("?")[2]:
+            # Left to itself, kombu accepts any certificate.
+            checks = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+            app.conf.broker_use_ssl = checks | {"ssl_ca_certs": ca_file}
+        app.conf.task_queues = [wakeup_queue(queue)]
+        app.set_current()
+
+        @app.task(name=WAKEUP_TASK, shared=False)
+        def wake() -> None:
+            self.wake()
+
+        while True:
+            try:
+                app.WorkController(
+                    pool_cls="solo",
+                    concurrency=1,
+                    without_mingle=True,
+                    without_gossip=True,
+                    without_heartbeat=True,
+                ).start()
+            except Exception as error:
+                _log.warning("The Redis listener failed; polling the server instead: %s", error)
+            time.sleep(_RESTART_SECONDS)

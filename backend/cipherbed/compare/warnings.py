@@ -1,0 +1,120 @@
+"""Why a comparison may mislead. Rows are compared within a column, so most of these look at one at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TypeVar
+
+from cipherbed import units
+from cipherbed.compare.cell import Cell
+from cipherbed.compare.comparison import ComparisonWarning, SuggestedFilter
+from cipherbed.compare.grid import grouped, place_of
+from cipherbed.compare.labels import board_name
+from cipherbed.compare.metrics import Metric
+from cipherbed.compare.view import View
+from cipherbed_agent.contract import Basis
+
+Value = TypeVar("Value", int, str)
+
+CACHE_BYTES = 32 * 1024
+"""Each of the PXA255's caches, which its model leaves out."""
+
+_MAX_REMEDIES = 3
+
+
+def _differing(groups: Sequence[Sequence[Cell]], read: Callable[[Cell], Value | None]) -> list[Value]:
+    """The values in those groups that have several, the commonest first."""
+    found: Counter[Value] = Counter()
+    for cells in groups:
+        values = Counter(value for cell in cells if (value := read(cell)) is not None)
+        if len(values) > 1:
+            found += values
+    return [value for value, _ in found.most_common()]
+
+
+def _remedies(name: str, values: Sequence[Value], title: Callable[[Value], str]) -> list[SuggestedFilter]:
+    kept = sorted(values[:_MAX_REMEDIES])
+    return [SuggestedFilter(title=f"Only {title(value)}", change={name: str(value)}) for value in kept]
+
+
+def _names(cells: Sequence[Cell]) -> str:
+    return units.some(list(dict.fromkeys(cell.name for cell in cells)))
+
+
+def _task_of(cell: Cell) -> Hashable:
+    return cell.algorithm, cell.key_bits, cell.length
+
+
+def _outgrows_cache(cell: Cell) -> bool:
+    return cell.basis is Basis.MODELLED and max(cell.ram_bytes or 0, cell.flash_bytes or 0) > CACHE_BYTES
+
+
+def caveats(
+    cells: Sequence[Cell], view: View, metric: Metric, along: str | None
+) -> Iterator[ComparisonWarning]:
+    """For the cells whose figures are shown. What a plot varies on purpose, `along`, is no unfairness."""
+    # A slow-down compares each variant with itself on another board.
+    across = view.view == "slowdown"
+    groups = grouped(cells, _task_of if across and view.best else place_of)
+    columns = [] if across and not view.best else list(groups.values())
+    if along != "key_bits" and (sizes := _differing(columns, lambda cell: cell.key_bits)):
+        yield ComparisonWarning(
+            code="key-sizes",
+            title="Different key sizes",
+            text=f"Keys of {units.some([str(n) for n in sorted(sizes)], 6)} bits are not equally strong.",
+            remedies=_remedies("key_bits", sizes, lambda bits: f"{bits}-bit"),
+        )
+    if _differing(columns, lambda cell: cell.language):
+        yield ComparisonWarning(
+            code="languages",
+            title="C against assembly",
+            text="The difference may lie in the programming and not in the algorithm.",
+            remedies=_remedies("language", ["c", "assembly"], lambda name: "C" if name == "c" else name),
+        )
+    if compilers := _differing([cells] if across else columns, lambda cell: cell.built_with):
+        yield ComparisonWarning(
+            code="compilers", title="Different compilers", text=f"{units.some(compilers)}."
+        )
+    if along != "bytes" and metric.timed:
+        yield from _lengths(columns, metric)
+    if bases := _differing([cells], lambda cell: cell.basis.value):
+        yield ComparisonWarning(
+            code="bases",
+            title="Different bases",
+            text=f"{units.sentence(units.some(sorted(bases)))} figures are not equally exact.",
+            remedies=_remedies(
+                "basis", [basis for basis in bases if basis != Basis.PUBLISHED and not across], str
+            ),
+        )
+    if metric.timed and (large := [cell for cell in cells if _outgrows_cache(cell)]):
+        yield ComparisonWarning(
+            code="cache",
+            title="Larger than the cache",
+            text=f"{_names(large)}: over 32 KB of tables or code. The model has no caches, so a real "
+            f"{board_name(large[0].board)} would be slower.",
+        )
+    if scaled := [cell for cell in cells if cell.scaled]:
+        yield ComparisonWarning(
+            code="scaled",
+            title="Scaled figures",
+            text=f"{_names(scaled)}: a part of the work was timed, and the figure scaled up.",
+        )
+    if unverified := [cell for cell in cells if cell.unverified]:
+        yield ComparisonWarning(
+            code="unverified",
+            title="Unverified",
+            text=f"{_names(unverified)}: checked against neither a reference nor test vectors.",
+        )
+
+
+def _lengths(columns: Sequence[Sequence[Cell]], metric: Metric) -> Iterator[ComparisonWarning]:
+    # Per byte, a block cipher's one block is as good as another's.
+    per_byte = metric.name in ("cycles-per-byte", "throughput")
+    unlike = [cells for cells in columns if not (per_byte and all(cell.kind == "block" for cell in cells))]
+    if lengths := _differing(unlike, lambda cell: cell.length):
+        listed = units.some([units.count(length) for length in sorted(lengths)], 6)
+        yield ComparisonWarning(
+            code="lengths",
+            title="Different lengths",
+            text=f"Messages of {listed} bytes: a call's fixed costs weigh more in a short one.",
+            remedies=_remedies("bytes", lengths, units.size),
+        )

@@ -1,0 +1,125 @@
+"""Start every part in order, keep them running, and stop them in reverse."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from cipherbed.errors import SetupError
+from cipherbed.server.accounts.service import create_link
+from cipherbed.server.embedded import bootstrap
+from cipherbed.server.embedded.api import listen, serving
+from cipherbed.server.embedded.databases import embedded_postgres, embedded_redis
+from cipherbed.server.embedded.folder import DataFolder
+from cipherbed.server.embedded.processes import Child, stop_all
+from cipherbed.server.labs.tables import Lab
+from cipherbed.server.migrate import migrate
+from cipherbed.server.runtime import Runtime
+from cipherbed.server.settings import Settings
+from cipherbed_agent.board_types import board_types
+from cipherbed_agent.boards.base import BoardConfig
+from cipherbed_agent.files import write_atomically
+
+_log = logging.getLogger(__name__)
+_WATCH_SECONDS = 0.5
+_NOT_INHERITED = ("CIPHERBED_TOKEN", "CIPHERBED_BROKER_URL")
+
+
+@dataclass(frozen=True)
+class Service:
+    url: str
+    sign_in_link: str
+    units: list[str]
+    """Those that came online."""
+    starter_queued: bool
+    children: list[Child]
+
+    def supervise(self) -> None:
+        """Until a signal's handler raises."""
+        while True:
+            for child in self.children:
+                if complaint := child.revive():
+                    _log.warning("%s", complaint)
+            time.sleep(_WATCH_SECONDS)
+
+
+@contextmanager
+def embedded_service(folder: DataFolder, port: int, starter: bool) -> Iterator[Service]:
+    """Use it from the main thread: the children end with the thread that started them."""
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(port))
+        redis = stack.enter_context(embedded_redis(folder))
+        postgres = stack.enter_context(embedded_postgres(folder))
+        settings = Settings(
+            database_url=postgres.url(), broker_url=redis.url, lab_broker_url=redis.url, heartbeat_seconds=1
+        )
+        runtime = stack.enter_context(closing(Runtime(settings)))
+        migrate(runtime.engine)
+
+        with runtime.transaction() as db:
+            admin, lab = bootstrap.admin(db), bootstrap.local_lab(db)
+            admin_token = bootstrap.admin_token(db, admin, folder.run / "token")
+            lab_token = bootstrap.lab_token(db, lab)
+            link = create_link(db, admin.id)
+            bootstrap.resume(db, lab, list(board_types()))
+            starter_queued = starter and bootstrap.queue_starter(db, admin)
+        url = stack.enter_context(serving(runtime, listener))
+
+        boards = {unit: _board(folder, unit, url, lab_token) for unit in board_types()}
+        workers: list[Child] = []
+        stack.callback(stop_all, workers)
+        for child in (_builder(folder, settings), *boards.values()):
+            child.start()
+            workers.append(child)
+        units = [unit for unit, child in boards.items() if _comes_online(runtime, lab, unit, child)]
+
+        stack.callback(folder.env.unlink, missing_ok=True)
+        write_atomically(folder.env, f"CIPHERBED_URL={url}\nCIPHERBED_TOKEN={admin_token}\n".encode())
+        yield Service(url, url + link.path, units, starter_queued, [postgres.child, redis.child, *workers])
+
+
+def _worker(folder: DataFolder, name: str, arguments: list[str], **settings: str) -> Child:
+    inherited = {key: value for key, value in os.environ.items() if key not in _NOT_INHERITED}
+    return Child(
+        name,
+        # -P: no module may come from the folder that we happen to be in.
+        [sys.executable, "-P", "-m", *arguments],
+        folder.log(name.replace(" ", "-")),
+        environment=inherited | {f"CIPHERBED_{key.upper()}": value for key, value in settings.items()},
+        descriptors=[folder.lock],
+        folder=Path(),
+    )
+
+
+def _builder(folder: DataFolder, settings: Settings) -> Child:
+    arguments = ["cipherbed", "server", "builder"]
+    return _worker(
+        folder, "builder", arguments, database_url=settings.database_url, broker_url=settings.broker_url
+    )
+
+
+def _board(folder: DataFolder, unit: str, url: str, token: str) -> Child:
+    arguments = [
+        "cipherbed_agent.worker",
+        unit,
+        BoardConfig(type=unit).model_dump_json(exclude_defaults=True),
+    ]
+    return _worker(folder, f"board {unit}", arguments, url=url, lab_token=token)
+
+
+def _comes_online(runtime: Runtime, lab: Lab, unit: str, child: Child) -> bool:
+    """One board that cannot start is no reason to go without the others. `supervise` says what is wrong."""
+
+    def online() -> bool:
+        with runtime.snapshot() as db:
+            return bootstrap.is_online(db, lab, unit)
+
+    try:
+        child.wait_until(online)
+    except SetupError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""What `./dev test` runs, and what makes its fixtures."""
