@@ -11,7 +11,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
-PLAN_VERSION = 1
+PLAN_VERSION = 2
+"""The newest that this agent plays."""
+PROFILE_PLAN_VERSION = 2
+"""The first with a `profile`."""
 
 
 def _from_base64(value: object) -> object:
@@ -134,9 +137,19 @@ Step = SimpleStep | Repeat
 OBSERVED_STEPS = (Call, Read, Checksum)
 
 
+Function = tuple[U32, str]
+"""Its address in an image, and its name, or "" to leave it out of a profile."""
+
+
 class Plan(Model):
-    version: int = PLAN_VERSION
+    version: int = Field(default=1, description="The oldest that can play it")
     steps: list[Annotated[Step, Field(discriminator="step")]]
+    profile: list[Function] = Field(default=[], description="By address. If given, calls are profiled")
+
+    def with_profile(self, functions: list[Function]) -> "Plan":
+        return self.model_copy(
+            update={"version": max(self.version, PROFILE_PLAN_VERSION), "profile": functions}
+        )
 
 
 class Observation(Model):

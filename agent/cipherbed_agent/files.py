@@ -1,17 +1,8 @@
-"""Text from files that people save, and files of our own that nobody ever finds half of."""
+"""Write a file so that nobody ever finds half of it."""
 
-import json
 import os
 import tempfile
 from pathlib import Path
-
-
-def decoded(data: bytes) -> str:
-    try:
-        # It knows the byte order marks, and UTF-16 without one, as PowerShell's `>` writes it.
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

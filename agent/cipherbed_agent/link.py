@@ -68,7 +68,7 @@ class Restarted(Exception):
     """A banner came where a reply should have."""
 
     def __init__(self, identity: Identity) -> None:
-        super().__init__("the harness announced itself anew")
+        super().__init__("the board restarted")
         self.identity = identity
 
 
@@ -198,7 +198,7 @@ class Link:
                     call_deadline = self._console.clock() + call_seconds
                 if call_deadline is not None and (data := self._await_call(request, call_deadline)):
                     return data
-        raise LinkError(f"no sound answer from the harness in {_TRIES} tries")
+        raise LinkError(f"no valid answer from the harness in {_TRIES} tries")
 
     def _await_call(self, request: bytes, deadline: float) -> bytes | None:
         """Ask again now and then until a call's time is up, in case its answer was lost on the way."""
@@ -228,7 +228,7 @@ class Link:
     def _next_frame(self, seconds: float) -> _Frame | None:
         """None after `seconds` of silence, or as soon as the line falls quiet after noise."""
         if (now := self._console.clock()) > self._give_up_at:
-            raise LinkError("the harness keeps talking, and never answers")
+            raise LinkError("the program keeps sending data, but no answer")
         deadline = now + seconds if seconds else 0.0
         noisy = False
         while True:

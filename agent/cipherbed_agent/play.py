@@ -34,7 +34,7 @@ _GRACE_SECONDS = 1.0
 # A cycle limit needs some clock on a board that states none; few computers are slower than this.
 _HOST_HZ = 500_000_000
 _COMMANDS = {"plain": Command.CALL_PLAIN, "timed": Command.CALL_TIMED, "painted": Command.CALL_PAINTED}
-_OVERFLOW = "the stack grew past its end and broke the guard below it"
+_OVERFLOW = "the stack grew past its end, into the guard bytes below it"
 
 
 class _OverLimit(Exception):
@@ -92,7 +92,7 @@ class _Player:
         except Restarted as restart:
             if restart.identity.guard_broken:
                 return self._fault(Outcome.STACK_OVERFLOW, _OVERFLOW)
-            return self._fault(Outcome.CRASHED, f"the program crashed, and {restart}")
+            return self._fault(Outcome.CRASHED, "the program crashed, and the board restarted")
         except ProgramEnded as error:
             return self._fault(Outcome.CRASHED, str(error))
         except _OverLimit:
@@ -112,6 +112,7 @@ class _Player:
             raise LabFault(f"the image is for {self._image.board_type}, not {self._board.type.slug}")
         if self._image.uploaded and (refusal := self._board.upload_refusal()):
             raise LabFault(refusal)
+        self._board.set_profiled(plan.profile)
         link = Link(self._board.load(self._image), self._cancelled)
         identity = link.greet(_GREETING_SECONDS)
         if identity.version != LINK_VERSION:
@@ -129,7 +130,7 @@ class _Player:
         except Cancelled:
             return Fault(outcome=Outcome.CANCELLED, reason="cancelled")
         except (LabFault, LinkError, ConsoleClosed) as error:
-            return self._fault(Outcome.LAB_FAULT, f"the board fell silent and a reset did not help: {error}")
+            return self._fault(Outcome.LAB_FAULT, f"the board stopped answering, also after a reset: {error}")
         return self._fault(Outcome.TIMED_OUT, f"the call did not return within {self._cycle_limit:,} cycles")
 
     def _fault(self, outcome: Outcome, reason: str) -> Fault:
@@ -180,7 +181,7 @@ class _Player:
             _COMMANDS[call.mode], call.entry, call.arguments, paint_or_pin, seconds + _GRACE_SECONDS
         )
         elapsed = time.monotonic() - began if self._board.real_time else None
-        profile = self._board.take_profile()
+        profiled = self._board.take_profile()
         self._work_done += _work(call)
         self._progress(self._work_done / self._work_planned)
 
@@ -197,7 +198,7 @@ class _Player:
             return seen(seconds=result.ticks / result.repeats / 1e9)
         if result.ticks > call.cycle_limit:
             raise _OverLimit
-        return seen(cycles=result.ticks, profile=profile)
+        return seen(cycles=result.ticks, profile=profiled.profile, counters=counters | profiled.counters)
 
 
 def _work(step: SimpleStep) -> int:

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from cipherbed_agent.family import families
 from cipherbed_agent.processes import descendants, kill_process_tree, with_parent_death_signal
 from cipherbed_agent.seccomp import filter_file
 
 _PATH = "/usr/bin:/bin"
 _SYSTEM = (
     *(f"{root}/{name}" for root in ("/usr", "") for name in ("bin", "lib", "lib32", "lib64", "libexec")),
-    *("/usr/include", "/usr/avr", "/usr/arm-linux-gnueabi", "/etc/alternatives", "/etc/ld.so.cache"),
+    *("/usr/include", "/etc/alternatives", "/etc/ld.so.cache"),
 )
 _POLL_SECONDS = 0.05
 
@@ -87,7 +88,8 @@ def _command_line(sandbox: Sandbox, command: Sequence[str | Path]) -> list[str]:
     words += ["--die-with-parent", "--new-session", "--clearenv"]
     for name, value in {"PATH": _PATH, "LC_ALL": "C", **sandbox.environment}.items():
         words += ["--setenv", name, value]
-    for path in map(Path, _SYSTEM):
+    sysroots = filter(None, (family.compiler.sysroot for family in families().values()))
+    for path in map(Path, (*_SYSTEM, *sysroots)):
         if path.is_symlink():
             words += ["--symlink", str(path.readlink()), str(path)]
         elif path.exists():

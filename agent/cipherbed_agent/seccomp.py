@@ -1,30 +1,20 @@
 """The sandbox's filter of system calls, as bubblewrap's --seccomp takes it."""
 
 import errno
-import struct
+import tempfile
+from functools import cache
 from pathlib import Path
 
 from cipherbed_agent.files import write_atomically
 from cipherbed_agent.paths import cache_dir
 
-# By AUDIT_ARCH (x86-64, AArch64, RISC-V, ARM): the calls that start a process or a thread, and then shmget,
-# msgget, memfd_create and io_uring_setup, which hold memory that no resource limit counts.
-_CALLS = {
-    0xC000003E: ((56, 57, 58, 435), (29, 68, 319, 425)),
-    0xC00000B7: ((220, 435), (194, 186, 279, 425)),
-    0xC00000F3: ((220, 435), (194, 186, 279, 425)),
-    0x40000028: ((2, 120, 190, 435), (307, 303, 385, 425)),
-}
-
-# Classic BPF. An instruction is its code, how many to skip if a test holds and if it fails, and a value.
-_LOAD, _EQUALS, _AT_LEAST, _ANSWER = 0x20, 0x15, 0x35, 0x06
-_LOAD_NUMBER, _LOAD_ARCHITECTURE = (_LOAD, 0, 0, 0), (_LOAD, 0, 0, 4)
-_ALLOW, _REFUSE = (_ANSWER, 0, 0, 0x7FFF0000), (_ANSWER, 0, 0, 0x50000 | errno.ENOSYS)
-_FIRST_X32_CALL = 0x40000000
+_STARTING = ("clone", "clone3", "fork", "vfork")
+_UNCOUNTED_MEMORY = ("shmget", "msgget", "memfd_create", "io_uring_setup")
+"""These hold memory that no resource limit counts."""
 
 
 def filter_file(alone: bool) -> Path:
-    """With `alone`, a program can start no process and no thread."""
+    """With `alone`, a program can start no process and no thread. Raises `OSError`."""
     code = _program(alone)
     path = cache_dir("sandbox") / ("alone.bpf" if alone else "many.bpf")
     if not path.exists() or path.read_bytes() != code:
@@ -32,12 +22,19 @@ def filter_file(alone: bool) -> Path:
     return path
 
 
+@cache
 def _program(alone: bool) -> bytes:
-    """Calls of an unknown architecture, x32's among them, are refused."""
-    program = [_LOAD_ARCHITECTURE]
-    for architecture, (starting, hoarding) in _CALLS.items():
-        body = [_LOAD_NUMBER, (_AT_LEAST, 0, 1, _FIRST_X32_CALL), _REFUSE]
-        for number in (*hoarding, *(starting if alone else ())):
-            body += [(_EQUALS, 0, 1, number), _REFUSE]
-        program += [(_EQUALS, 0, len(body) + 1, architecture), *body, _ALLOW]
-    return b"".join(struct.pack("=HBBI", *instruction) for instruction in [*program, _REFUSE])
+    try:
+        import pyseccomp  # It loads the system's library, which only users' own code needs.
+    except RuntimeError as error:
+        raise OSError("libseccomp is missing (on Debian or Ubuntu: apt install libseccomp2)") from error
+
+    refuse = pyseccomp.ERRNO(errno.ENOSYS)
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    rules.set_attr(pyseccomp.Attr.ACT_BADARCH, refuse)  # Such as 32-bit calls from a 64-bit program.
+    for call in (*_UNCOUNTED_MEMORY, *(_STARTING if alone else ())):
+        rules.add_rule(refuse, call)
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

@@ -3,6 +3,7 @@
 `name` is what a file is called in messages. Everything here raises `InputError`.
 """
 
+import codecs
 import json
 import tomllib
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_va
 from cipherbed.catalog.names import unknown
 from cipherbed.errors import InputError, first_problem, place_in_words
 from cipherbed_agent.contract import Model
+from cipherbed_agent.text import ascii_compatible
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
@@ -51,7 +53,7 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except ValueError as error:
-        raise InputError(f"{str(path)!r} is no file name.") from error
+        raise InputError(f"{str(path)!r} is not a valid file name.") from error
     require_size(str(path), data, max_bytes)
     return data
 
@@ -59,6 +61,13 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 def require_size(name: str, data: bytes, max_bytes: int) -> None:
     if len(data) > max_bytes:
         raise InputError(f"{name} is larger than the limit of {max_bytes:,} bytes.")
+
+
+def plain_text(data: bytes) -> bytes:
+    """With no byte-order mark, in a code that includes ASCII, and with Unix line ends."""
+    # Files that were joined have a mark in the middle, and DOS ended its files with Ctrl-Z.
+    data = ascii_compatible(data).replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def parse_toml(name: str, text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
+from cipherbed_agent.validation import problem_in_words
+
 
 class InputError(ValueError):
     """Bad usage or input. The message names the cause and, where there is one, the valid choices."""
@@ -25,5 +27,5 @@ def place_in_words(path: Iterable[int | str]) -> str:
 def first_problem(error: ValidationError) -> str:
     """A validation error in one line."""
     problem = error.errors()[0]
-    place, message = place_in_words(problem["loc"]), problem["msg"].removeprefix("Value error, ")
+    place, message = place_in_words(problem["loc"]), problem_in_words(problem)
     return f"{place}: {message}" if place else message

@@ -47,6 +47,21 @@ def size(value: float) -> str:
     return f"{decimal(value / _MEGABYTE)} MB" if value >= _MEGABYTE else f"{count(value)} B"
 
 
+def exact_seconds(value: float, sign: str = "") -> str:
+    """For a gate, where small changes count. `sign` is "+" to show it for a rise too."""
+    units = (("s", 1), ("ms", 1e3), ("µs", 1e6))
+    unit, scale = next(((unit, scale) for unit, scale in units if abs(value) * scale >= 1), ("ns", 1e9))
+    return f"{value * scale:{sign},.2f} {unit}"
+
+
+def exact_cycles(value: float, sign: str = "") -> str:
+    return f"{round(value):{sign},} {'cycle' if abs(value) == 1 else 'cycles'}"
+
+
+def exact_bytes(value: float, sign: str = "") -> str:
+    return f"{round(value):{sign},} B"
+
+
 def times(ratio: float) -> str:
     return decimal(ratio) + "\N{MULTIPLICATION SIGN}"
 
@@ -70,7 +85,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def some(names: Sequence[str], most: int = 4) -> str:
+def some(names: Sequence[str], limit: int = 4) -> str:
     """A list that stays short: "a, b, c and 9 more"."""
-    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    shown = list(names) if len(names) <= limit else [*names[: limit - 1], f"{len(names) - limit + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

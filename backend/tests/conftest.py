@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 
@@ -35,7 +35,7 @@ def measure():
     def run(algorithm, board, **choices):
         with LocalBoards([board], Wiring()) as local_boards:
             return [
-                bench(s, local_boards)
+                local_boards.bench(s)
                 for s in expand(Selection(algorithms=[algorithm], boards=[board], **choices))
             ]
 

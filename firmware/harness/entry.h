@@ -1,4 +1,4 @@
-/* For the files in entries/, each of which binds one kind's interface to the harness.
+/* For each kind's entries.c, which binds the kind's C interface to the harness.
  *
  * Every function cb_entry_NAME becomes an entry and every variable cb_buffer_NAME a buffer. The buffers
  * `context` and `counters` are the only ones that an entry may both read and change.

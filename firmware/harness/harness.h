@@ -19,7 +19,7 @@ typedef struct {
     bool restored; /* calls change it, so a batch puts it back before each repeat */
 } cb_buffer;
 
-/* The builder makes these from the cb_entry_* and cb_buffer_* symbols of the kind's file in entries/. */
+/* The builder makes these from the cb_entry_* and cb_buffer_* symbols of the kind's entries.c. */
 extern const cb_entry cb_entries[] CB_ROM;
 extern const cb_buffer cb_buffers[] CB_ROM;
 extern const uint8_t cb_entry_count CB_ROM;

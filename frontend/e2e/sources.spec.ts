@@ -47,3 +47,17 @@ test("a dropped archive is run, marked unverified and published", async ({ page 
   await row.getByRole("link", { name: "Run" }).click();
   await expect(page.getByLabel("It implements")).toContainText("A new algorithm, my-toy");
 });
+
+test("a job with a profile shows each function's cycles", async ({ page }) => {
+  await page.goto("/new");
+  await choose(page, "Algorithms", "SHA-256");
+  await page.getByRole("checkbox", { name: "Arduino Uno" }).check();
+  await choose(page, "Implementations", "portable");
+  await page.getByRole("checkbox", { name: "Profile" }).check();
+  await page.getByRole("button", { name: "Submit 1 run" }).click();
+  const row = page.getByRole("row").filter({ hasText: "Arduino Uno" });
+  await expect(row).toContainText("passed");
+  await row.getByRole("link").click();
+  await expect(page.getByRole("table", { name: "Profile" })).toContainText(/cb_sha_256_update[\d,]+[\d.]+%/);
+  await expectAccessible(page);
+});

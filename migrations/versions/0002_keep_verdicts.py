@@ -18,6 +18,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("job_id", "gate", name=op.f("verdict_pkey")),
     )
     op.add_column("credential", sa.Column("reset_until", sa.DateTime(timezone=True), nullable=True))
+    # A run that is waiting for a board keeps what its judge will need.
+    op.execute(
+        """
+        UPDATE work SET expected = CAST(
+            CAST(expected AS jsonb) - 'cramped'
+            || jsonb_build_object('stack_shortfall_reason', expected -> 'cramped') AS json
+        )
+        """
+    )
     # The job's request still names the project, branch and commit.
     op.execute(
         """

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import Selection
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import RunRecord
 from scripts.support.checked_runs import checked_runs
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
@@ -71,7 +71,7 @@ def read_targets() -> list[Target]:
         ]
 
 
-def cycles(run: RunReport, operation: str) -> int:
+def cycles(run: RunRecord, operation: str) -> int:
     """The slowest sample, where they differ."""
     return max(int(m.spread.maximum) for m in run.measurements if m.operation == operation)
 
@@ -91,7 +91,7 @@ def target_lines(targets: Sequence[Target], local_boards: LocalBoards) -> Iterab
             yield target_line(row, runs)
 
 
-def target_line(row: Target, runs: Sequence[RunReport]) -> Line:
+def target_line(row: Target, runs: Sequence[RunRecord]) -> Line:
     run = min(runs, key=lambda run: cycles(run, row.operation))
     lengths = {m.workload.get("bytes") for m in run.measurements if m.operation == row.operation}
     if lengths != {row.bytes}:

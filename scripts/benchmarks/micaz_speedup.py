@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import Selection
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import RunRecord
 from cipherbed.studies import published_figures
 from scripts.support.checked_runs import checked_runs
 
@@ -49,13 +49,13 @@ def best_rows() -> list[Row]:
     return sorted(best.values(), key=lambda row: row.cycles)
 
 
-def packet_cycles(run: RunReport) -> int:
+def packet_cycles(run: RunRecord) -> int:
     (packet,) = run.measurements
     assert packet.cycles is not None
     return packet.cycles
 
 
-def time_packet(row: Row, local_boards: LocalBoards) -> list[RunReport]:
+def time_packet(row: Row, local_boards: LocalBoards) -> list[RunRecord]:
     """A run for each implementation, the fastest first."""
     selection = Selection(
         algorithms=[row.algorithm],

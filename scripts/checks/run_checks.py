@@ -62,6 +62,7 @@ def all_steps() -> list[Step]:
         Step("cppcheck", (*CPPCHECK, *c_files("*.c"))),
         Step("api-client", npm("check-client")),
         Step("import-linter", ("lint-imports",)),
+        Step("names", (sys.executable, "-m", "scripts.checks.check_names")),
         Step("clang-format", ("clang-format", "--dry-run", "--Werror", *c_files("*.[ch]"))),
         Step("ruff", ("ruff", "check", ".")),
         Step("ruff-format", ("ruff", "format", "--check", ".")),

@@ -1,34 +1,34 @@
 """Images of known cost for AVR boards, shared by avr_exactness.py and the tests."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from cipherbed.bench.selftest import DELAY_BASE
 from cipherbed.toolchain.elf import Sizes
 from cipherbed.toolchain.selftest import BUFFER_BYTES, link_entries
 from cipherbed_agent.board_types import BoardType, board_types
-from cipherbed_agent.boards.avr import DirectBoard
 from cipherbed_agent.boards.base import Board
 from cipherbed_agent.contract import (
     Call,
     Checksum,
     Fill,
     Image,
+    Observation,
     Observations,
     Plan,
     Read,
     Step,
     Write,
 )
+from cipherbed_agent.families.avr.boards import DirectBoard
 from cipherbed_agent.play import play
 
 _PROBES = Path(__file__).with_name("probes")
 _HANDLER_CYCLES = 37  # In simavr; a real chip takes 4 more.
 _TIMING = ("nothing", "nop", "delay")
+DELAY_BASE = board_types()["uno"].family.self_test.delay_base_cycles
 
 
 @dataclass(frozen=True)
@@ -74,19 +74,21 @@ class Probe:
 
     def counted(self, board_type: BoardType, lengths: Sequence[int]) -> list[int]:
         """What simavr's own counter gives for the same calls with no timer running, less an empty call."""
-        counts: list[int] = []
         with _CountingBoard(board_type) as board:
-            for start in range(0, len(lengths), 500):  # A board's log has room for so many lines.
-                part = [0, *lengths[start : start + 500]]
-                log = self.play(board, [self.lasting(cycles, "painted") for cycles in part]).log
-                empty, *calls = map(int, re.findall(r"^call: (\d+)", log, re.MULTILINE)[-len(part) :])
-                counts += [count - empty for count in calls]
-        return counts
+            steps = [self.lasting(cycles, "painted") for cycles in (0, *lengths)]
+            play(board, self.image, Plan(steps=list(steps)).with_profile([(0, "")]))
+        empty, *calls = board.counts
+        return [count - empty for count in calls]
 
 
 class _CountingBoard(DirectBoard):
-    def command(self, image: Path) -> Sequence[str | Path]:
-        return [*super().command(image), "log-calls"]
+    def __init__(self, board_type: BoardType) -> None:
+        super().__init__(board_type)
+        self.counts: list[int] = []
+
+    def take_profile(self) -> Observation:
+        self.counts.append(self.channel.take_calls()[-1].cycles)
+        return Observation()
 
 
 def build_probe(board_type: BoardType, entries: Sequence[str] = _TIMING) -> Probe:

@@ -55,7 +55,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--board", action="append", choices=[s for s, b in board_types().items() if b.avr])
+    parser.add_argument(
+        "--board",
+        action="append",
+        choices=[s for s, b in board_types().items() if b.family.flasher == "avrdude"],
+    )
     parser.add_argument("--device")
     parser.add_argument("--data-device")
     arguments = parser.parse_args()

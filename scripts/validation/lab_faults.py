@@ -21,7 +21,7 @@ from typing import Any
 
 import redis
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import RunSpec
 from cipherbed.server.embedded.processes import Child
 from cipherbed_agent.processes import descendants
@@ -185,7 +185,7 @@ def audit(trial: Trial) -> list[str]:
             run = trial.rig.ask("GET", f"/runs/{number}")
             spec = RunSpec.model_validate(run["spec"])
             if (key := spec.model_dump_json()) not in references:
-                references[key] = bench(spec, local_boards).model_dump(mode="json")
+                references[key] = local_boards.bench(spec).model_dump(mode="json")
             if endings.get(number) != 1:
                 problems.append(f"run {number} was recorded {endings.get(number, 0)} times")
             elif run["outcome"] != "passed":

@@ -12,7 +12,8 @@ from pathlib import Path
 import serial
 
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.emulators.avr import Twin
+from cipherbed_agent.families.avr.emulator import AvrTwin
+from cipherbed_agent.families.avr.manifest import avr_of
 
 _POLL_SECONDS = 0.02
 _WRITE_PAGE = b"\x64\x01\x00F"  # STK500: 256 bytes of flash follow.
@@ -23,10 +24,9 @@ class Cable:
 
     def __init__(self, folder: Path) -> None:
         board = board_types()["micaz"]
-        assert board.avr
-        programmer = board.avr.programmers["mib520"]
-        self._twin = Twin(board, programmer)
-        self._far = [(self._twin.device, programmer.baud or 0), (self._twin.data_device, board.avr.baud)]
+        programmer = avr_of(board).programmers["mib520"]
+        self._twin = AvrTwin(board, "mib520")
+        self._far = [(self._twin.device, programmer.baud or 0), (self._twin.data_device, avr_of(board).baud)]
         self.ports = [folder / "port0", folder / "port1"]
         self.switch = folder / "switch"
         """Making this file plugs the cable in again."""

@@ -15,7 +15,7 @@ import sys
 import gmpy2  # type: ignore[import-untyped]
 
 from cipherbed.bench.keys import RSA_EXPONENT
-from cipherbed.bench.kinds.public_key.parameters import FILE, Q_SIZES, SIZES
+from cipherbed.bench.numeric.parameters import FILE, Q_SIZES, SIZES
 
 SEED = "cipherbed parameters 1"
 KEYS_PER_SIZE = 4

@@ -9,29 +9,30 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from cipherbed.bench.judge import judge
-from cipherbed.bench.kinds import kind_of
-from cipherbed.bench.kinds.public_key.schemes import SCHEMES
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
+from cipherbed.bench.planner import planner_for
 from cipherbed.bench.request import RunSpec, Selection
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import RunRecord
 from cipherbed.bench.script import Script
 from cipherbed.catalog.library import load_catalog
+from cipherbed.sources.implementation import resolve
 from cipherbed.studies.files import built_in
 from cipherbed.toolchain.build import build
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Outcome
 
 Findings = Iterator[tuple[bool, str]]
+SCHEMES = [slug for slug, algorithm in load_catalog().algorithms.items() if algorithm.kind.numeric]
 
 
 def specs(algorithm: str, board: str, **choices: Any) -> list[RunSpec]:
     return expand(Selection(algorithms=[algorithm], boards=[board], **{"samples": 1} | choices))
 
 
-def run(spec: RunSpec) -> RunReport:
+def run(spec: RunSpec) -> RunRecord:
     with LocalBoards([spec.board], Wiring()) as local_boards:
-        return bench(spec, local_boards)
+        return local_boards.bench(spec)
 
 
 def passing(spec: RunSpec) -> tuple[bool, str]:
@@ -55,13 +56,12 @@ def options() -> Findings:
             changes += [{"options": {name: [value]}} for value in values]
         for change in changes:
             (spec,) = specs(slug, "host", **choices | change)
-            kind = kind_of(spec.variant)
-            built = build(spec.variant, host, kind.entries(), sanitize=True)
+            planner = planner_for(resolve(spec.variant), spec.variant)
+            built = build(planner.implementation, spec.variant, host, planner.entries(), sanitize=True)
             reason = built.error
             if built.image:
                 script = Script(built.image)
-                kind.write_benchmark(script, spec)
-                plan, expected = script.finish(kind.check)
+                plan, expected = script.finish(planner.write_benchmark(script, spec))
                 with LocalBoards(["host"], Wiring()) as local_boards:
                     reason = judge(
                         expected, local_boards.play(built.image, plan, lambda fraction: None)

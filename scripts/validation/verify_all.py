@@ -18,7 +18,7 @@ from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import Verdict, sort_cases, verify
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.manifest import NUMERIC_KINDS, OptionValue
+from cipherbed.catalog.manifest import OptionValue
 from cipherbed.errors import InputError
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Outcome
@@ -27,7 +27,7 @@ from cipherbed_agent.contract import Outcome
 def every_option(algorithm: Algorithm) -> dict[str, list[OptionValue]]:
     """But for public-key algorithms, which have thousands of combinations: see public_key_sweep.py."""
     options: dict[str, list[OptionValue]] = {}
-    if algorithm.kind in NUMERIC_KINDS:
+    if algorithm.kind.numeric:
         return options
     for implementation in algorithm.manifest.implementations.values():
         for name, option in implementation.options.items():

@@ -1,1 +1,1 @@
-"""Board drivers. `open_board` in `factory` picks the one for a configuration."""
+"""The sorts of board that families build on. `factory.open_board` opens one from its configuration."""

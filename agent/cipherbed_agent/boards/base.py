@@ -1,21 +1,28 @@
 """What `play` needs of a board, and how a lab describes one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 from types import TracebackType
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import ConfigDict, Field
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.consoles import Console
-from cipherbed_agent.contract import Basis, Image, Model
+from cipherbed_agent.contract import Basis, Function, Image, Model, Observation
 
 _FOR_EVERY_BOARD = ("type", "uploads", "unsandboxed", "power_cycle", "self_test_seconds")
 
 
 class LabFault(Exception):
     """The board or its tools failed, through no fault of the image."""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    level: Literal["ok", "note", "problem"]
+    text: str
 
 
 class BoardConfig(Model):
@@ -31,7 +38,7 @@ class BoardConfig(Model):
     self_test_seconds: float = Field(default=6 * 3600, ge=1, le=1e8)
     direct: bool = Field(default=False, description="Load an emulator directly, without its flasher")
 
-    # AVR boards
+    # Boards that are flashed
     data_device: str | None = Field(default=None, description="Where data has a port of its own")
     programmer: str | None = Field(default=None, description="The board type's, or any of avrdude's")
     programmer_baud: int | None = Field(default=None, ge=50, le=10**7)
@@ -40,7 +47,7 @@ class BoardConfig(Model):
     may_erase: bool = Field(default=False, description="Write to it without saving what it holds")
     pace: float | None = Field(default=None, ge=0.1, le=10, description="Emulate at this times real time")
 
-    # ARM Linux boards
+    # Linux boards
     ssh_key: str | None = None
     ssh_options: list[str] = Field(default=[], description="Each as ssh's -o takes it")
     baud: int = Field(default=115_200, ge=50, le=10**7, description="The serial console's")
@@ -106,14 +113,22 @@ class Board(ABC):
     def log(self) -> str:
         """What the flasher and the emulator have said since the last `load` began."""
 
-    def take_profile(self) -> dict[str, int]:
-        """Cycles by function since the last call of this, where an emulator has been asked to count them."""
-        return {}
+    def set_profiled(self, functions: Sequence[Function]) -> None:
+        """Those of the next image that is loaded; none for no profile. Raises `LabFault` if it cannot."""
+        if functions:
+            raise LabFault("this board cannot make a profile: only the agent's own emulators can")
+
+    def take_profile(self) -> Observation:
+        """The `profile` and `counters` of what ran since this was last asked."""
+        return Observation()
 
     def detail(self) -> str | None:
-        """What an emulator saw go wrong since the last `load`: its last log line that begins `fault: `."""
-        lines = [line for line in self.log().splitlines() if line.startswith("fault: ")]
-        return lines[-1].removeprefix("fault: ") if lines else None
+        """The last thing that an emulator saw go wrong since the last `load`."""
+        return None
+
+    def diagnose(self) -> Iterator[Diagnosis]:
+        """For `cipherbed agent doctor`. It may reset the board, but writes nothing. Raises `LabFault`."""
+        yield Diagnosis("ok", f"{self.processor()[0]}, giving {self.basis} figures")
 
     def close(self) -> None:
         self.unload()

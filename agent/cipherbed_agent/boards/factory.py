@@ -1,11 +1,8 @@
-"""From a board's configuration to its driver."""
+"""From a board's configuration to the open board."""
 
-from cipherbed_agent.board_types import BoardType, board_types
-from cipherbed_agent.boards.arm import EmulatedArmBoard
-from cipherbed_agent.boards.avr import open_avr
+from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import Board, BoardConfig
-from cipherbed_agent.boards.linux import open_linux
-from cipherbed_agent.boards.process import HostBoard
+from cipherbed_agent.boards.driver import driver_of
 
 
 def open_board(config: BoardConfig) -> Board:
@@ -13,22 +10,10 @@ def open_board(config: BoardConfig) -> Board:
     board_type = board_types().get(config.type)
     if board_type is None:
         raise ValueError(f"unknown board type {config.type!r}; the types are {', '.join(board_types())}")
-    board = _driver(board_type, config)
-    board.uploads = config.uploads
-    return board
-
-
-def _driver(board_type: BoardType, config: BoardConfig) -> Board:
     if config.device and config.direct:
         raise ValueError("only an emulator can be loaded directly, not a device")
-    if board_type.architecture == "avr":
-        return open_avr(board_type, config)
-    if config.programmer or config.data_device:
-        raise ValueError(f"a programmer or a data device is for AVR boards only, not for {config.type}")
-    if board_type.architecture == "host":
-        config.refuse_all_but(["direct"], "the host")
-        return HostBoard(board_type, config.unsandboxed)
-    if config.device:
-        return open_linux(board_type, config)
-    config.refuse_all_but(["direct"], f"an emulated {config.type}")
-    return EmulatedArmBoard(board_type, config.unsandboxed)
+    if (config.programmer or config.data_device) and not board_type.family.flasher:
+        raise ValueError(f"{config.type} is not flashed, so it takes no programmer and no data device")
+    board = driver_of(board_type.family).open(board_type, config)
+    board.uploads = config.uploads
+    return board

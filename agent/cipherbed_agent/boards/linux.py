@@ -10,7 +10,6 @@ from pathlib import Path
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import Board, BoardConfig, LabFault
-from cipherbed_agent.boards.process import cpu_model
 from cipherbed_agent.consoles import Console, ConsoleClosed, ProgramEnded
 from cipherbed_agent.consoles.process import ProcessConsole
 from cipherbed_agent.consoles.serial import SerialConsole, check_port
@@ -90,7 +89,7 @@ class LinuxBoard(Board):
                 raise LabFault(f"{path} cannot be written on {self._config.device}: {said}")
             if not any(shell.upload(image.data, path) for _ in range(_UPLOAD_TRIES)):
                 raise LabFault(
-                    f"the image did not reach {path} intact in {_UPLOAD_TRIES} tries; is there room?"
+                    f"the image did not reach {path} intact in {_UPLOAD_TRIES} tries; is its disk full?"
                 )
             return shell.start(f"{self._config.runner} {path}", f"{path}.pid")
 
@@ -179,3 +178,12 @@ class ConsoleBoard(LinuxBoard):
         self._shell = Shell(line, terminal=True, cancelled=lambda: self.cancelled())
         self._shell.log_in(config.user, config.password)
         return self._shell
+
+
+def cpu_model(cpuinfo: str) -> str | None:
+    """Old ARM kernels call it Processor."""
+    for line in cpuinfo.splitlines():
+        name, _, value = line.partition(":")
+        if name.strip() in ("model name", "Processor") and value.strip():
+            return " ".join(value.split())[:120]
+    return None

@@ -1,11 +1,7 @@
 """Boards that are one child process per image."""
 
-import contextlib
-import platform
-import re
 import tempfile
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,8 +24,6 @@ class ProcessBoard(Board):
         self.type = board_type
         self.basis = board_type.default_basis
         self.console: ProcessConsole | None = None
-        self.profiled: Sequence[tuple[int, str]] = ()
-        """Each function of the next image: its address, ascending, and its name, or "" to leave it out."""
         self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     @abstractmethod
@@ -50,7 +44,7 @@ class ProcessBoard(Board):
             if confined:
                 files = [word for word in command if isinstance(word, Path)]
                 command = sandbox.Sandbox(read=files, limits=self.limits).wrap(command)
-            self.console = ProcessConsole(command, confined)
+            self.console = self.start(command, confined)
         except (OSError, sandbox.NoSandbox) as error:
             raise LabFault(f"the image could not be started: {error}") from error
         return self.console
@@ -64,20 +58,8 @@ class ProcessBoard(Board):
     def log(self) -> str:
         return self.console.log() if self.console else ""
 
-    def profile_arguments(self) -> list[str]:
-        """For an emulator: see emulators/profile.h."""
-        return ["profile", ",".join(f"{start:x}" for start, _ in self.profiled)] if self.profiled else []
-
-    def take_profile(self) -> dict[str, int]:
-        if not (self.profiled and self.console):
-            return {}
-        names = {index: name for index, (_, name) in enumerate(self.profiled)}
-        cycles: Counter[str] = Counter()
-        for line in re.findall(r"^profile:(.*)$", self.console.log(), re.MULTILINE):
-            for index, count in re.findall(r"(\d+)=(\d+)", line):
-                cycles[names.get(int(index), "")] += int(count)
-        self.console.clear_log()
-        return {name: count for name, count in cycles.items() if name}
+    def start(self, command: Sequence[str | Path], sandboxed: bool) -> ProcessConsole:
+        return ProcessConsole(command, sandboxed)
 
     def _save(self, image: Image) -> Path:
         """Until `unload`. In the cache, since /tmp may be mounted noexec."""
@@ -86,25 +68,3 @@ class ProcessBoard(Board):
         path.write_bytes(image.data)
         path.chmod(0o700)
         return path
-
-
-class HostBoard(ProcessBoard):
-    """The machine that this program runs on."""
-
-    def command(self, image: Path) -> Sequence[str | Path]:
-        return [image]
-
-    def processor(self) -> tuple[str, int | None]:
-        with contextlib.suppress(OSError):
-            if model := cpu_model(Path("/proc/cpuinfo").read_text(errors="replace")):
-                return model, None
-        return platform.machine(), None
-
-
-def cpu_model(cpuinfo: str) -> str | None:
-    """Old ARM kernels call it Processor."""
-    for line in cpuinfo.splitlines():
-        name, _, value = line.partition(":")
-        if name.strip() in ("model name", "Processor") and value.strip():
-            return " ".join(value.split())[:120]
-    return None

@@ -29,7 +29,9 @@ def working_seconds(pid: int) -> float:
 class ProcessConsole:
     greeting_delay = 2.0
 
-    def __init__(self, command: Sequence[str | Path], sandboxed: bool = False) -> None:
+    def __init__(
+        self, command: Sequence[str | Path], sandboxed: bool = False, pass_fds: Sequence[int] = ()
+    ) -> None:
         self._sandboxed = sandboxed
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
         self._log = ""
@@ -40,6 +42,7 @@ class ProcessConsole:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             bufsize=0,
+            pass_fds=pass_fds,
             start_new_session=True,
         )
         assert self.process.stdin

@@ -98,7 +98,7 @@ class Shell:
     def send(self, data: bytes) -> None:
         """On a raw line. Once the switch has tripped, the shell would take these bytes for commands."""
         if self._terminal and time.monotonic() - self._last_sent > SILENCE_SECONDS - _KEEP_ALIVE_SECONDS:
-            raise ConsoleClosed("the agent was held up for so long that the board gave the run up")
+            raise ConsoleClosed("the agent paused for so long that the board ended the run")
         self.line.write(data)
         self._last_sent = time.monotonic()
 

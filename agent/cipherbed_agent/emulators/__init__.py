@@ -1,1 +1,1 @@
-"""Emulated boards: small C programs, compiled once into the cache and run as child processes."""
+"""What all emulators share. Each is a small C program, compiled once into the cache and run as a child."""

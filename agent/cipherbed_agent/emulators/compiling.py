@@ -11,14 +11,14 @@ from cipherbed_agent.paths import cache_dir
 
 HOST_FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-Werror")
 
-_PROFILE = Path(__file__).with_name("profile.c")
+_PROBE = Path(__file__).with_name("probe.c")
 
 
 def compile_emulator(name: str, sources: Sequence[Path], library: str, needs: str) -> Path:
-    """A program of these C files and profile.c. It is compiled anew if a header beside them changes, too."""
-    files = [*sources, _PROFILE]
+    """A program of these C files and probe.c. It is compiled anew if a header beside them changes, too."""
+    files = [*sources, _PROBE]
     headers = sorted({header for file in files for header in file.parent.glob("*.h")})
-    command = ["gcc", *HOST_FLAGS, *map(str, files), f"-l{library}"]
+    command = ["gcc", *HOST_FLAGS, f"-I{_PROBE.parent}", *map(str, files), f"-l{library}"]
     return compile_once(name, command, [*files, *headers], needs)
 
 

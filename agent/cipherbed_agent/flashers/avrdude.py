@@ -5,10 +5,11 @@ import shlex
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from cipherbed_agent.board_types import Avr, Programmer
 from cipherbed_agent.boards.base import LabFault
+from cipherbed_agent.flashers import Flasher, FlasherLog, FlashFailed, Mismatch, NoAnswer, WrongChip
 from cipherbed_agent.link import Cancelled
 from cipherbed_agent.processes import with_parent_death_signal
 from cipherbed_agent.tools import run_tool
@@ -26,22 +27,6 @@ _WRITING = re.compile(r"writing (\d+ bytes (to )?)?flash", re.IGNORECASE)
 _MISMATCH = re.compile(r"verification (error|mismatch)", re.IGNORECASE)
 
 
-class FlashFailed(LabFault):
-    """Another try may go better."""
-
-
-class NoAnswer(FlashFailed):
-    """Nothing spoke this programmer's protocol at its speed."""
-
-
-class WrongChip(LabFault):
-    """The chip's signature is not that of the board type."""
-
-
-class Mismatch(FlashFailed):
-    """A memory did not read back as it should."""
-
-
 def known_programmers() -> list[str]:
     """All that the installed avrdude takes for -c."""
     _, listing = _avrdude(["avrdude", "-c", "?"], _BASE_SECONDS, lambda: False)
@@ -49,60 +34,55 @@ def known_programmers() -> list[str]:
     return [name.strip().lower() for line in lines for name in line.split(",")]
 
 
-class Avrdude:
-    """Each method is one run of avrdude, and none writes a fuse. `log` gathers all that they print."""
+@dataclass(frozen=True)
+class Avrdude(Flasher):
+    part: str
+    protocol: str
+    device: str
+    baud: int | None
+    bit_clock: float | None
+    is_bootloader: bool
+    log: FlasherLog = field(default_factory=FlasherLog)
+    cancelled: Callable[[], bool] = lambda: False
 
-    def __init__(self, avr: Avr, cancelled: Callable[[], bool] = lambda: False) -> None:
-        self._avr = avr
-        self._cancelled = cancelled
-        self.log = ""
-        self.writes = 0
-        """How many runs got as far as writing flash."""
+    def flash(self, image: bytes) -> None:
+        self._run([self._erasing, "-U", "flash:w:image.hex:i"], {"image.hex": image})
 
-    def flash(self, programmer: Programmer, device: str, image: bytes) -> None:
-        """Write and verify an image in Intel HEX, and start it."""
-        actions = [_erasing(programmer), "-U", "flash:w:image.hex:i"]
-        self._run(programmer, device, actions, {"image.hex": image})
-
-    def holds(self, programmer: Programmer, device: str, image: bytes) -> bool:
-        """Whether flash holds this image already. The chip restarts, as after `flash`."""
+    def holds(self, image: bytes) -> bool:
         try:
-            self._run(programmer, device, ["-U", "flash:v:image.hex:i"], {"image.hex": image})
+            self._run(["-U", "flash:v:image.hex:i"], {"image.hex": image})
         except Mismatch:
             return False
         return True
 
-    def read(self, programmer: Programmer, device: str, memories: Sequence[str]) -> dict[str, bytes]:
-        """By avrdude's names. Flash comes without the erased bytes at its end."""
+    def read(self, memories: Sequence[str]) -> dict[str, bytes]:
+        """Flash comes without the erased bytes at its end."""
         actions = [word for name in memories for word in ("-U", f"{name}:r:{name}:r")]
-        files = self._run(programmer, device, actions, dict.fromkeys(memories, b""), _WHOLE_CHIP_SECONDS)
+        files = self._run(actions, dict.fromkeys(memories, b""), _WHOLE_CHIP_SECONDS)
         return {name: files[name] for name in memories}
 
-    def restore(self, programmer: Programmer, device: str, flash: bytes, eeprom: bytes | None) -> None:
-        """Write and verify what `read` gave."""
-        files = {"flash": flash, "eeprom": eeprom or b""}
-        actions = [word for name, data in files.items() if data for word in ("-U", f"{name}:w:{name}:r")]
-        self._run(programmer, device, [_erasing(programmer), *actions], files, _WHOLE_CHIP_SECONDS)
+    def write(self, memories: Mapping[str, bytes]) -> None:
+        actions = [word for name, data in memories.items() if data for word in ("-U", f"{name}:w:{name}:r")]
+        self._run([self._erasing, *actions], memories, _WHOLE_CHIP_SECONDS)
 
-    def reset(self, programmer: Programmer, device: str) -> None:
-        """Enter programming mode, check the chip's signature and leave. The chip restarts, with its RAM."""
-        self._run(programmer, device, [], {})
+    def reset(self) -> None:
+        self._run([], {})
+
+    @property
+    def _erasing(self) -> str:
+        """A bootloader erases page by page, and can't erase the chip."""
+        return "-D" if self.is_bootloader else "-e"
 
     def _run(
-        self,
-        programmer: Programmer,
-        device: str,
-        actions: Sequence[str],
-        files: Mapping[str, bytes],
-        seconds: int | None = None,
+        self, actions: Sequence[str], files: Mapping[str, bytes], seconds: int | None = None
     ) -> dict[str, bytes]:
         """In a folder with these files. Returns them as avrdude left them."""
-        command = [*self.command(programmer, device), *actions]
-        if programmer.protocol == "mib510" and "eeprom" in files:
+        command, device = [*self.command(), *actions], self.device
+        if self.protocol == "mib510" and "eeprom" in files:
             # avrdude moves 256 bytes a page through a MIB510, which overruns its buffers for the EEPROM's 8.
-            files = {**files, "bytewise.conf": _BYTEWISE.format(part=self._avr.part).encode()}
+            files = {**files, "bytewise.conf": _BYTEWISE.format(part=self.part).encode()}
             command[command.index("-p") + 1 : command.index("-p") + 2] = ["bytewise", "-C", "+bytewise.conf"]
-        self.log += f"$ {shlex.join(command)}\n"
+        self.log.text += f"$ {shlex.join(command)}\n"
         seconds = seconds or _BASE_SECONDS + sum(map(len, files.values())) // _MIN_BYTES_PER_SECOND
 
         def gone() -> bool:
@@ -112,13 +92,13 @@ class Avrdude:
         with tempfile.TemporaryDirectory() as folder:
             for name, data in files.items():
                 Path(folder, name).write_bytes(data)
-            status, output = _avrdude(command, seconds, lambda: self._cancelled() or gone(), Path(folder))
-            self.log += output
-            self.writes += bool(_WRITING.search(output))
-            if status is None and self._cancelled():
+            status, output = _avrdude(command, seconds, lambda: self.cancelled() or gone(), Path(folder))
+            self.log.text += output
+            self.log.writes += bool(_WRITING.search(output))
+            if status is None and self.cancelled():
                 raise Cancelled
             if status != 0 and gone():
-                raise LabFault(f"{device} is gone: it was unplugged while avrdude was at work")
+                raise LabFault(f"{device} is gone: it was unplugged while avrdude was running")
             if status is None:
                 raise FlashFailed(f"avrdude did not finish with {device} within {seconds} s")
             # Only the status counts: on a pseudo-terminal avrdude prints errors about DTR, and succeeds.
@@ -126,13 +106,13 @@ class Avrdude:
                 raise _explain(output, device)
             return {name: Path(folder, name).read_bytes() for name in files}
 
-    def command(self, programmer: Programmer, device: str) -> list[str]:
-        words = ["avrdude", "-q", "-c", programmer.protocol, "-p", self._avr.part, "-P", device]
-        if programmer.baud:
-            words += ["-b", str(programmer.baud)]
-        if programmer.bit_clock:
-            words += ["-B", f"{programmer.bit_clock:g}"]
-        if programmer.protocol == "arduino":
+    def command(self) -> list[str]:
+        words = ["avrdude", "-q", "-c", self.protocol, "-p", self.part, "-P", self.device]
+        if self.baud:
+            words += ["-b", str(self.baud)]
+        if self.bit_clock:
+            words += ["-B", f"{self.bit_clock:g}"]
+        if self.protocol == "arduino":
             # Its own ten tries take 50 s and may never reset the board; a new command always does.
             words += ["-x", "attempts=1"]
         return words
@@ -150,11 +130,6 @@ def _avrdude(
     except OSError as error:
         raise LabFault(f"avrdude could not be started: {error}") from error
     return status, "".join(f"{line}\n" for line in said.decode(errors="replace").splitlines() if line)
-
-
-def _erasing(programmer: Programmer) -> str:
-    """A bootloader erases page by page, and can't erase the chip."""
-    return "-D" if programmer.is_bootloader else "-e"
 
 
 def _explain(output: str, device: str) -> LabFault:

@@ -1,4 +1,4 @@
-"""Save what an AVR board holds before jobs overwrite it, and put it back."""
+"""Save what a board holds before jobs overwrite it, and put it back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from cipherbed_agent.board_types import Programmer, board_types
-from cipherbed_agent.boards.avr import SerialBoard
+from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.backup import Backup, checksum
 from cipherbed_agent.boards.base import BoardConfig, LabFault
 from cipherbed_agent.boards.factory import open_board
+from cipherbed_agent.boards.flashed import FlashedBoard
 from cipherbed_agent.lab.file import BadLab
 from cipherbed_agent.lab.ports import holders
 
@@ -23,7 +23,7 @@ def back_up(config: BoardConfig, path: Path) -> Backup:
     if not path.absolute().parent.is_dir():
         raise BadLab(f"there is no folder {path.parent}")
     with _opened(config) as board:
-        backup = board.with_programmer(board.read_backup)
+        backup = board.back_up()
     try:
         path.touch(exist_ok=False)
         try:
@@ -41,17 +41,7 @@ def restore(config: BoardConfig, path: Path) -> Backup:
     with _opened(config) as board:
         if backup.cpu != board.type.cpu:
             raise BadLab(f"{path} is from an {backup.cpu}, and this board has an {board.type.cpu}")
-
-        def write(programmer: Programmer) -> None:
-            if programmer.is_bootloader and backup.eeprom is not None:
-                raise BadLab(f"{path} holds a whole chip, which a bootloader cannot write")
-            if programmer.is_bootloader and not backup.flash:
-                raise BadLab(f"{path} is of a blank board, and a bootloader cannot erase one")
-            board.protect(programmer)
-            board.note_flashed(b"")
-            board.avrdude.restore(programmer, board.device, backup.flash, backup.eeprom)
-
-        board.with_programmer(write)
+        board.restore(backup)
     return backup
 
 
@@ -69,11 +59,13 @@ def read_backup(path: Path) -> Backup:
 
 
 @contextmanager
-def _opened(config: BoardConfig) -> Iterator[SerialBoard]:
-    if not config.device or not board_types()[config.type].avr:
-        raise BadLab("only an AVR board on a device has anything that a job overwrites")
+def _opened(config: BoardConfig) -> Iterator[FlashedBoard]:
+    if not config.device or not board_types()[config.type].family.flasher:
+        raise BadLab(
+            "only a flashed board on a device can be backed up: jobs overwrite nothing on the others"
+        )
     if busy := holders(config.device):
         raise LabFault(f"{config.device} is held by {', '.join(busy)}")
     with open_board(config) as board:
-        assert isinstance(board, SerialBoard)
+        assert isinstance(board, FlashedBoard)
         yield board

@@ -14,7 +14,9 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator, model_
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.contract import NAME_PATTERN, Model
-from cipherbed_agent.files import decoded, write_atomically
+from cipherbed_agent.files import write_atomically
+from cipherbed_agent.text import decode_text
+from cipherbed_agent.validation import problem_in_words
 
 FORMAT = 1
 
@@ -50,7 +52,7 @@ class Lab(Model):
     @classmethod
     def _is_token(cls, token: str) -> str:
         if not re.fullmatch(r"[!-~]+", token):
-            raise ValueError("is empty, or holds characters that no token has")
+            raise ValueError("is empty, or has characters that are not valid in a token")
         return token
 
     @field_validator("redis")
@@ -101,9 +103,9 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise BadLab(f"{path} cannot be read: {error.strerror}") from error
     if len(data) > _MAX_BYTES:
-        raise BadLab(f"{path} is larger than 1 MB, and so no lab's file")
+        raise BadLab(f"{path} is larger than 1 MB, the limit for a lab's file")
     # Text that was copied from a web page has no-break spaces.
-    return re.sub(r"\r\n?", "\n", decoded(data)).replace("\xa0", " ")
+    return re.sub(r"\r\n?", "\n", decode_text(data)).replace("\xa0", " ")
 
 
 def parse_lab(text: str, path: Path) -> Lab:
@@ -175,8 +177,8 @@ def _explain(error: ValidationError) -> str:
     place = ".".join(map(str, problem["loc"]))
     if problem["type"] == "extra_forbidden":
         known = ["format", *Lab.model_fields] if len(problem["loc"]) == 1 else BoardConfig.model_fields
-        return f"{place} is no setting; valid here: {', '.join(n for n in known if n != 'unsandboxed')}"
+        return f"{place} is not a setting; valid here: {', '.join(n for n in known if n != 'unsandboxed')}"
     if problem["type"] in ("dict_type", "model_type"):
         return f"{place}: give each board a table of its own, as [boards.NAME]"
-    message = problem["msg"].removeprefix("Value error, ")
+    message = problem_in_words(problem)
     return f"{place}: {message}" if place else message

@@ -62,7 +62,9 @@ class _Worker:
             self.pause = 1.0 if lasted else min(2 * self.pause, _LONGEST_PAUSE_SECONDS)
             self.start_at, self.given_up = now + self.pause, status == _BAD_SETTINGS
             sequel = (
-                "its settings must be mended" if self.given_up else f"it starts again in {self.pause:.0f} s"
+                "its settings must be corrected"
+                if self.given_up
+                else f"it starts again in {self.pause:.0f} s"
             )
             facts = {"unit": self.unit, "status": status}
             _log.warning("the worker of %s ended with status %d; %s", self.unit, status, sequel, extra=facts)

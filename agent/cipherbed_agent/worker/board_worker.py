@@ -159,7 +159,7 @@ class BoardWorker:
         fault = observations.fault
         if self._stopping and fault and fault.outcome in (Outcome.CANCELLED, Outcome.LAB_FAULT):
             raise _Stopped
-        ending = f"ended as {fault.outcome}: {fault.reason}" if fault else "was played to its end"
+        ending = f"ended as {fault.outcome}: {fault.reason}" if fault else "is finished"
         facts = {"run": lease.run, "attempt": lease.attempt, "flashes": observations.flashes}
         unsent = PendingReport(run=lease.run, report=Report(attempt=lease.attempt, observations=observations))
         self._spool.keep(unsent)

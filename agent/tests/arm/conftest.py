@@ -5,11 +5,11 @@ import subprocess
 import pytest
 
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.boards.arm import EmulatedArmBoard
 from cipherbed_agent.contract import Buffer, Image
+from cipherbed_agent.families.xscale import EmulatedXscaleBoard
 from cipherbed_agent.paths import FIRMWARE
 
-ARM = FIRMWARE / "platforms" / "arm"
+ARM = FIRMWARE / "families/xscale/platform"
 COMPILER = [
     *("arm-linux-gnueabi-gcc", "-O2", "-mcpu=xscale", "-marm", "-ffreestanding", "-fno-pie", "-std=gnu99"),
     *("-fno-stack-protector", "-ffunction-sections", "-fdata-sections", "-Wall", "-Wextra", "-Werror"),
@@ -35,7 +35,7 @@ const uint8_t cb_buffer_count = 1, cb_build_id[8] = {0};
 def make_image(tmp_path_factory):
     """Entries are given by name, as assembly that `bx lr` will follow, or as a C body in braces."""
     shared = tmp_path_factory.mktemp("arm")
-    sources = [FIRMWARE / "harness/harness.c", FIRMWARE / "platforms/linux/batch.c", *ARM.rglob("*.[cS]")]
+    sources = [FIRMWARE / "harness/harness.c", FIRMWARE / "harness/batch.c", *ARM.rglob("*.[cS]")]
     subprocess.run([*COMPILER, "-c", *sources], cwd=shared, check=True)
 
     def make(entries):
@@ -65,5 +65,5 @@ def make_image(tmp_path_factory):
 
 @pytest.fixture
 def board():
-    with EmulatedArmBoard(board_types()["pxa255"]) as opened:
+    with EmulatedXscaleBoard(board_types()["pxa255"]) as opened:
         yield opened

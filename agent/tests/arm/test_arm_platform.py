@@ -10,7 +10,7 @@ import pytest
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.process import ProcessBoard
 from cipherbed_agent.contract import Call, Outcome, Plan, Read
-from cipherbed_agent.emulators.arm import emulator
+from cipherbed_agent.families.xscale import emulator
 from cipherbed_agent.play import play
 
 STRINGS = """{

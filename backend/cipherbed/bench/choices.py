@@ -36,7 +36,7 @@ def check_choices(selection: Selection, algorithms: Sequence[Algorithm], named_k
     ]
     require("key size", odd_keys, sorted(bits for m in manifests for bits in m.key_bits))
     if selection.key_bits and None not in named_keys and not named_keys.issuperset(selection.key_bits):
-        raise InputError("A key size is given both in an algorithm's name and on its own, and they differ.")
+        raise InputError("The key size in an algorithm's name differs from the key size that you chose.")
     iv_sizes = [bits for a in algorithms for key_bits in a.manifest.key_bits for bits in a.iv_bits(key_bits)]
     require("IV size", selection.iv_bits, sorted(iv_sizes))
     require(
@@ -73,7 +73,7 @@ def _check_lengths(lengths: Sequence[int], algorithms: Sequence[Algorithm]) -> N
     for length in lengths:
         if not 0 <= length <= MAX_MESSAGE_BYTES:
             raise InputError(f"A message has 0 to {MAX_MESSAGE_BYTES:,} bytes, not {length:,}.")
-        if all(a.kind == "block" and a.manifest.block_bytes != length for a in algorithms):
+        if all(a.is_block_cipher and a.manifest.block_bytes != length for a in algorithms):
             raise InputError(
                 f"A block cipher is measured on one block, not on {length} bytes. "
                 f"For messages choose a mode, such as {algorithms[0].slug}-cbc."

@@ -20,8 +20,8 @@ def judge(expected: Expected, observations: Observations) -> Result:
     try:
         if complaint := next((words for _, words in failed_checks(expected, observations)), None):
             return Result(outcome=Outcome.WRONG_OUTPUT, reason=complaint)
-        if ending := early_failure(expected, observations):
-            return ending
+        if failure := early_failure(expected, observations):
+            return failure
         measurements = [
             _measure(recipe, observations.steps, expected.clock_hz) for recipe in expected.recipes
         ]
@@ -68,7 +68,7 @@ def _complaint(check: Check, observed: Sequence[Observation]) -> str | None:
     if check.folded is not None and (folded := _folded(output, len(check.folded))) != check.folded:
         return f"has an XOR digest that {_difference(folded, check.folded)}"
     if check.twice and (first := output[: len(output) // 2]) != (second := output[len(output) // 2 :]):
-        return f"changes when it is made again: it {_difference(second, first)}"
+        return f"is different when the call is repeated: it {_difference(second, first)}"
     if check.key and (found := flaw(*check.key, output)):
         return found
     if check.accepted is not None:
@@ -103,7 +103,7 @@ def _measure(recipe: MeasurementPlan, steps: Sequence[Observation], clock_hz: in
     }
     depths = [depth for place in recipe.painted if (depth := steps[place].stack_bytes) is not None]
     if len(depths) != len(recipe.painted):
-        raise _Malformed("a painted call has no stack figure")
+        raise _Malformed("a stack measurement has no figure")
 
     values: list[int] | list[float]
     timing: Timing = "not-assessed"

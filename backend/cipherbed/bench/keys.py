@@ -43,7 +43,7 @@ def _rsa_flaw(n: int, d: int, p: int, q: int, *crt: int) -> str | None:
     if not (is_prime(p) and is_prime(q)):
         return "has a factor that is not prime"
     if d * RSA_EXPONENT % math.lcm(p - 1, q - 1) != 1:
-        return f"has a private exponent that does not undo {RSA_EXPONENT}"
+        return f"has a private exponent that is not the inverse of {RSA_EXPONENT}"
     if crt != (d % (p - 1), d % (q - 1), pow(q, -1, p)):
         return "has CRT values that do not follow from d, p and q"
     return None

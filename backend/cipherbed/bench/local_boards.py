@@ -1,4 +1,4 @@
-"""The boards at hand when there is no server, and the four steps in one process."""
+"""The boards that are used when there is no server, and the four steps in one process."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -8,20 +8,19 @@ from typing import Self
 from cipherbed.bench.judge import judge
 from cipherbed.bench.prepare import prepare
 from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import Result, RunReport
+from cipherbed.bench.result import Processor, Result, RunRecord
 from cipherbed.errors import InputError, MachineFault
-from cipherbed.sources.in_use import is_sandboxed
+from cipherbed.sources.source import Source
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import Board, BoardConfig, LabFault
 from cipherbed_agent.boards.factory import open_board
-from cipherbed_agent.boards.process import ProcessBoard
 from cipherbed_agent.contract import Basis, Fault, Image, Observations, Outcome, Plan
 from cipherbed_agent.play import Progress, play
 
 
 @dataclass(frozen=True)
 class Wiring:
-    """A real board's ports. With none, boards are emulated; with a programmer alone, through avrdude."""
+    """A real board's ports. With none, boards are emulated; with a programmer alone, behind a flasher."""
 
     device: str | None = None
     data_device: str | None = None
@@ -30,15 +29,16 @@ class Wiring:
 
 
 class LocalBoards:
-    def __init__(self, slugs: Sequence[str], wiring: Wiring, profile: bool = False) -> None:
-        if profile and (wiring != Wiring() or any(board_types()[s].architecture == "host" for s in slugs)):
-            raise InputError(
-                "A profile comes from an emulator: leave out the host, --device and --programmer."
-            )
-        if wiring != Wiring() and len(set(slugs)) > 1:
+    """The wiring is for one board type. This computer needs none, and may run beside it."""
+
+    def __init__(self, slugs: Sequence[str], wiring: Wiring, source: Source | None = None) -> None:
+        wired = {slug for slug in slugs if not board_types()[slug].family.native}
+        if wiring != Wiring() and len(wired) > 1:
             raise InputError("A device or a programmer belongs to one board: give one --board with it.")
-        self._wiring = wiring
-        self._profile = profile
+        if wiring != Wiring() and slugs and not wired:
+            raise InputError("These runs are all on the host, which takes no device and no programmer.")
+        self._wirings = dict.fromkeys(wired, wiring)
+        self._source = source
         self._boards: dict[str, Board] = {}
         self._closing = ExitStack()
 
@@ -48,29 +48,47 @@ class LocalBoards:
     def __exit__(self, *exception: object) -> None:
         self._closing.close()
 
-    def basis(self, slug: str) -> Basis:
+    def processor(self, slug: str) -> Processor:
         """Even where nothing ran: only the board knows whether its device is hardware."""
-        if not self._wiring.device:
-            return board_types()[slug].default_basis
+        board_type = board_types()[slug]
         try:
-            return self._board(slug).basis
+            board = self._board(slug)
         except LabFault:
-            return Basis.MEASURED
+            basis = Basis.MEASURED if self._wirings.get(slug, Wiring()).device else board_type.default_basis
+            return Processor(basis=basis, cpu=board_type.cpu, clock_hz=board_type.clock_hz)
+        cpu, clock_hz = board.processor()
+        return Processor(basis=board.basis, cpu=cpu, clock_hz=clock_hz)
 
-    def play(
-        self, image: Image, plan: Plan, progress: Progress, functions: Sequence[tuple[int, str]] = ()
-    ) -> Observations:
+    def basis(self, slug: str) -> Basis:
+        return self.processor(slug).basis or board_types()[slug].default_basis
+
+    def bench(self, spec: RunSpec, progress: Progress = lambda fraction: None) -> RunRecord:
+        if spec.profile and self._wirings.get(spec.board, Wiring()).device:
+            raise InputError("A profile needs one of our own emulators. Leave out --device.")
+        try:
+            prepared = prepare(spec, self._source)
+        except MachineFault as fault:
+            result = Result(outcome=Outcome.LAB_FAULT, reason=str(fault))
+            return RunRecord.of(spec, self.processor(spec.board), None, result)
+        if prepared.result:
+            result = prepared.result
+        else:
+            assert prepared.build.image
+            assert prepared.plan
+            assert prepared.expected
+            result = judge(prepared.expected, self.play(prepared.build.image, prepared.plan, progress))
+        return RunRecord.of(spec, self.processor(spec.board), prepared.build.record, result)
+
+    def play(self, image: Image, plan: Plan, progress: Progress) -> Observations:
         try:
             board = self._board(image.board_type)
         except LabFault as fault:
             return Observations(fault=Fault(outcome=Outcome.LAB_FAULT, reason=str(fault)))
-        if self._profile and isinstance(board, ProcessBoard):
-            board.profiled = functions
         return play(board, image, plan, progress)
 
     def _board(self, slug: str) -> Board:
         if slug not in self._boards:
-            wiring = self._wiring
+            wiring = self._wirings.get(slug, Wiring())
             config = BoardConfig(
                 type=slug,
                 device=wiring.device,
@@ -79,29 +97,10 @@ class LocalBoards:
                 may_erase=wiring.may_erase,
                 direct=wiring == Wiring(),
                 uploads=True,  # Whoever gives a source and a board here is that board's lab.
-                unsandboxed=not is_sandboxed(),
+                unsandboxed=bool(self._source and self._source.trusted),
             )
             try:
                 self._boards[slug] = self._closing.enter_context(open_board(config))
             except ValueError as error:
                 raise InputError(str(error)) from error
         return self._boards[slug]
-
-
-def bench(spec: RunSpec, local_boards: LocalBoards, progress: Progress = lambda fraction: None) -> RunReport:
-    try:
-        prepared = prepare(spec)
-    except MachineFault as fault:
-        return RunReport.of(
-            spec, local_boards.basis(spec.board), None, Result(outcome=Outcome.LAB_FAULT, reason=str(fault))
-        )
-    result = prepared.result
-    if result is None:
-        assert prepared.build.image
-        assert prepared.plan
-        assert prepared.expected
-        observations = local_boards.play(
-            prepared.build.image, prepared.plan, progress, prepared.build.functions
-        )
-        result = judge(prepared.expected, observations)
-    return RunReport.of(spec, local_boards.basis(spec.board), prepared.build.record, result)

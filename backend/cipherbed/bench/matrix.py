@@ -10,19 +10,18 @@ from dataclasses import dataclass, replace
 
 from cipherbed.bench.choices import check_choices, levels_of
 from cipherbed.bench.estimate import cycles_per_second
-from cipherbed.bench.kinds import kind_of
-from cipherbed.bench.kinds.base import Kind
+from cipherbed.bench.planner import Planner, planner_for
 from cipherbed.bench.request import MAX_RUNS, RunSpec, Selection, Task
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.external_libraries import lacking, not_installed
+from cipherbed.catalog.external_libraries import missing_library, not_installed
 from cipherbed.catalog.library import find_board, load_catalog
-from cipherbed.catalog.manifest import NUMERIC_KINDS
 from cipherbed.catalog.names import ALL, chosen, fold, listed, swept, unknown
 from cipherbed.catalog.operations import ON_REQUEST, operations_of
 from cipherbed.catalog.variant import DEFAULT_COMPILER, Variant
 from cipherbed.errors import InputError
 from cipherbed.sources.algorithms import implementing, new_algorithm, new_slug
-from cipherbed.sources.in_use import in_use
+from cipherbed.sources.implementation import implementation_of, loaded
+from cipherbed.sources.source import Source
 from cipherbed.toolchain.compilers import OPTIMISATIONS, compiler_names
 from cipherbed.toolchain.targets import default_optimisation
 from cipherbed_agent.board_types import BoardType, board_types
@@ -37,16 +36,22 @@ class _Wanted:
     key_bits: int | None
     """From its name."""
     named: bool
+    source: Source | None = None
 
 
 class _NoRuns(InputError):
     """An error for an algorithm that was named; one that came with `all` is just left out."""
 
 
-def expand(selection: Selection) -> list[RunSpec]:
-    """Raises `InputError`."""
-    wanted = list(_brought(selection) if selection.source else _algorithms(selection.algorithms))
+def expand(selection: Selection, source: Source | None = None) -> list[RunSpec]:
+    """`source` is the one that the selection names. Raises `InputError`."""
+    if selection.source:
+        wanted = list(_uploaded(selection.algorithms, loaded(selection.source, source)))
+    else:
+        wanted = list(_algorithms(selection.algorithms))
     boards = find_boards(selection.boards)
+    if selection.profile and (native := [board.slug for board in boards if board.family.native]):
+        raise InputError(f"A profile needs an emulator, and {native[0]} has none. Choose other boards.")
     check_choices(selection, [item.algorithm for item in wanted], {item.key_bits for item in wanted})
 
     runs: dict[str, RunSpec] = {}
@@ -55,9 +60,7 @@ def expand(selection: Selection) -> list[RunSpec]:
             for run in _runs(item, boards, selection):
                 runs[run.model_dump_json()] = run
                 if len(runs) > MAX_RUNS:
-                    raise InputError(
-                        f"That comes to more than {MAX_RUNS:,} runs. Split it into smaller jobs."
-                    )
+                    raise InputError(f"That is more than {MAX_RUNS:,} runs. Split it into smaller jobs.")
         except _NoRuns:
             if item.named:
                 raise
@@ -87,19 +90,18 @@ def _algorithms(names: Sequence[str]) -> Iterator[_Wanted]:
         yield _Wanted(algorithm, key_bits, named=True)
 
 
-def _brought(selection: Selection) -> Iterator[_Wanted]:
-    source = in_use(selection.source or "")
-    for name in selection.algorithms or [new_slug(source)]:
+def _uploaded(names: Sequence[str], source: Source) -> Iterator[_Wanted]:
+    for name in names or [new_slug(source)]:
         if fold(name) == ALL:
             raise InputError("Name the algorithm that the source implements, or none if it is a new one.")
         if name == new_slug(source):
-            yield _Wanted(new_algorithm(source), None, named=True)
+            yield _Wanted(new_algorithm(source), None, named=True, source=source)
             continue
         (item,) = _algorithms([name])
         algorithm = implementing(source, item.algorithm)
         if item.key_bits and not algorithm.takes_key(item.key_bits):
             raise unknown("key size for the source:", item.key_bits, algorithm.manifest.key_bits)
-        yield replace(item, algorithm=algorithm)
+        yield replace(item, algorithm=algorithm, source=source)
 
 
 def _runs(item: _Wanted, boards: Sequence[BoardType], selection: Selection) -> Iterator[RunSpec]:
@@ -124,21 +126,30 @@ def _runs(item: _Wanted, boards: Sequence[BoardType], selection: Selection) -> I
             problem = obstacle
             continue
         problem = f"{algorithm.slug} has no such option value."
+        implementation = implementation_of(algorithm, name, item.source)
         for variant in _variants(algorithm, name, key_bits, board, selection):
-            kind, operations = kind_of(variant), _operations(variant.operations, selection)
+            planner = planner_for(implementation, variant)
+            operations = _operations(variant.operations, selection)
             try:
-                tasks = kind.tasks(operations, selection)
+                tasks = planner.tasks(operations, selection)
             except InputError as error:
                 raise _NoRuns(str(error)) from error
             if not tasks:
                 problem = _no_tasks(algorithm, key_bits, operations, variant.operations)
                 continue
             found = True
-            linked = variant.model_copy(update={"operations": kind.linked_for(operations)})
-            for some in kind.apart(tasks, board):
-                samples = selection.samples or _affordable_samples(kind, some, board, 2 if item.named else 1)
+            linked = variant.model_copy(update={"operations": planner.linked_for(operations)})
+            for some in planner.split_into_runs(tasks, board):
+                samples = selection.samples or _affordable_samples(
+                    planner, some, board, 2 if item.named else 1
+                )
                 yield RunSpec(
-                    variant=linked, board=board.slug, tasks=some, samples=samples, seed=selection.seed
+                    variant=linked,
+                    board=board.slug,
+                    tasks=some,
+                    samples=samples,
+                    seed=selection.seed,
+                    profile=selection.profile,
                 )
     if not found:
         raise _NoRuns(problem)
@@ -151,10 +162,10 @@ def _obstacle(
     implementation = algorithm.manifest.implementations[name]
     if not implementation.serves(key_bits):
         return f"{algorithm.slug} {name} serves only keys of {listed(implementation.key_bits or [])} bits."
-    if outside := lacking(implementation, board.architecture):
+    if library := missing_library(implementation, board.family):
         if fold(name) in map(fold, selection.implementations):
-            raise InputError(not_installed(outside, board.slug))
-        return not_installed(outside, board.slug)
+            raise InputError(not_installed(library, board.slug))
+        return not_installed(library, board.slug)
     if not _compilers(board, selection):
         return f"{listed(selection.compilers)} does not compile for {board.slug}."
     return None
@@ -203,18 +214,18 @@ def _lightened(selection: Selection, algorithm: Algorithm) -> Selection:
     return selection.model_copy(update={"quick": True, "workloads": selection.workloads | first})
 
 
-def _affordable_samples(kind: Kind, tasks: list[Task], board: BoardType, least: int) -> int:
-    seconds = sum(kind.cycles(task, board) for task in tasks) / cycles_per_second(board, real=False)
-    return min(kind.default_samples(tasks), max(least, int(_SAMPLING_SECONDS / seconds)))
+def _affordable_samples(planner: Planner, tasks: list[Task], board: BoardType, minimum: int) -> int:
+    seconds = sum(planner.cycles(task, board) for task in tasks) / cycles_per_second(board, real=False)
+    return min(planner.default_samples(tasks), max(minimum, int(_SAMPLING_SECONDS / seconds)))
 
 
 def _no_tasks(algorithm: Algorithm, key_bits: int | None, asked: list[str], offered: list[str]) -> str:
     if not asked:
         return f"{algorithm.slug} has no such operation. Valid: {listed(offered)}."
-    if algorithm.kind in NUMERIC_KINDS:
+    if algorithm.kind.numeric:
         return (
             f"{algorithm.slug} has no such operation or workload with these options and {key_bits}-bit keys. "
-            f"`cipherbed list {algorithm.slug}` says what goes together."
+            f"`cipherbed list {algorithm.slug}` shows the valid combinations."
         )
     valid = listed(algorithm.iv_bits(key_bits))
     return f"{algorithm.slug} has no such IV size for {key_bits}-bit keys. Valid: {valid}."

@@ -13,6 +13,7 @@ MAX_MESSAGE_BYTES = 65_536
 MAX_SAMPLES = 1_000
 MAX_RUNS = 5_000
 DEFAULT_SEED = 1
+DEFAULT_BYTES = 128
 
 SCALED = "scaled"
 """A task whose workload has this key is scaled up from a part of the work, and so has a cell of its own."""
@@ -52,6 +53,7 @@ class Selection(Model):
     quick: bool = Field(
         default=False, description="Time a part of key generations and RSA transfers, and scale"
     )
+    profile: bool = Field(default=False, description="Also count cycles by function. Emulated boards only")
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
@@ -84,6 +86,7 @@ class RunSpec(Model):
     tasks: list[Task]
     samples: int
     seed: int
+    profile: bool = False
 
     @property
     def label(self) -> str:

@@ -1,9 +1,9 @@
-"""What a run comes to. `RunReport` is the JSON that `bench --json` and `submit --wait --json` print."""
+"""What a run comes to. `RunRecord` is the JSON that `bench --json` and `submit --wait --json` print."""
 
 from collections.abc import Iterable
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from cipherbed.bench.request import RunSpec, Workload
 from cipherbed.catalog.library import load_catalog
@@ -22,11 +22,25 @@ NO_VERDICT = (Outcome.LAB_FAULT, Outcome.CANCELLED)
 DOES_NOT_FIT = "does not fit, "
 """How the reason for that outcome begins."""
 
-UNVERIFIED_CHECKS = {
-    "own-host-build": "it agrees with its own build for the host, but no test vector says that is right",
-    "round-trip": "it only agrees with itself: it has no test vectors, and no build for the host that works",
+INDEPENDENT_CHECKS = ("reference", "vectors", "integers")
+"""Those whose right answers do not come from the code that is being checked."""
+SELF_CHECKS = {
+    "round-trip": "it only agrees with itself: it has no test vectors, and no host build that works",
+    "own-host-build": "it agrees with its own host build, but no test vector says that this is right",
 }
-"""Those whose answers come from the very code that is being checked."""
+"""The others, from the weakest, each with why it proves little."""
+
+
+def is_unverified(outcome: Outcome | None, check: str | None) -> bool:
+    return outcome is Outcome.PASSED and check not in INDEPENDENT_CHECKS
+
+
+def check_strength(check: str | None) -> int:
+    """Only for comparing two. An unknown check is the weakest."""
+    ranks = dict.fromkeys(INDEPENDENT_CHECKS, len(SELF_CHECKS)) | {
+        name: n for n, name in enumerate(SELF_CHECKS)
+    }
+    return ranks.get(check or "", -1)
 
 
 class Spread(Model):
@@ -83,7 +97,19 @@ def run_security(spec: RunSpec) -> VariantSecurity:
     return weakest(security_of(algorithm, spec.variant.key_bits, workload) for workload in workloads)
 
 
-class RunReport(Model):
+class Processor(Model):
+    """What gave a run's figures."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    basis: Basis | None = Field(description="None until a board takes the run")
+    cpu: str | None = None
+    clock_hz: int | None = None
+
+
+class RunRecord(Processor):
+    """The command line prints it. Cells, gates and studies are made from it."""
+
     algorithm: str
     implementation: str
     options: dict[str, OptionValue]
@@ -93,11 +119,10 @@ class RunReport(Model):
     compiler: str
     optimisation: str
     board: str
-    basis: Basis | None = Field(description="None until a board takes the run")
     outcome: Outcome | None = Field(description="None until the run ends")
     reason: str | None
     check: str | None
-    unverified: bool = Field(description="It passed, but only against answers of its own making")
+    unverified: bool = Field(description="It passed, but only against answers from its own code")
     flash_bytes: int | None
     ram_bytes: int | None = Field(description="Static RAM + context + the deepest stack")
     static_ram_bytes: int | None
@@ -109,8 +134,8 @@ class RunReport(Model):
 
     @classmethod
     def of(
-        cls, spec: RunSpec, basis: Basis | None, build: BuildRecord | None, result: Result | None
-    ) -> "RunReport":
+        cls, spec: RunSpec, processor: Processor, build: BuildRecord | None, result: Result | None
+    ) -> "RunRecord":
         measurements = result.measurements if result else []
         stack = max((m.stack_bytes for m in measurements if m.stack_bytes is not None), default=None)
         size = build.footprint if build else None
@@ -124,11 +149,11 @@ class RunReport(Model):
             compiler=spec.variant.compiler,
             optimisation=spec.variant.optimisation,
             board=spec.board,
-            basis=basis,
+            **dict(processor),
             outcome=result.outcome if result else None,
             reason=result.reason if result else None,
             check=result.check if result else None,
-            unverified=result is not None and result.check in UNVERIFIED_CHECKS,
+            unverified=result is not None and is_unverified(result.outcome, result.check),
             flash_bytes=size.flash_bytes if size else None,
             ram_bytes=size.fixed_ram_bytes + (stack or 0) if size else None,
             static_ram_bytes=size.static_ram_bytes if size else None,

@@ -11,8 +11,6 @@ from cipherbed.toolchain.selftest import BUFFER_BYTES, link_entries
 from cipherbed_agent.board_types import BoardType, board_types
 from cipherbed_agent.contract import Call, Image, Observation, Observations, Plan, Read, Step, Write
 
-DELAY_BASE = 31
-"""The fewest cycles that the entry `delay` takes on an AVR."""
 CLOCK_TOLERANCE = 0.02
 """A ceramic resonator may be 0.5% out, and a USB serial adapter may hold an answer for 1% of the call."""
 
@@ -22,7 +20,6 @@ _MIX, _DELAY, _PUSH, _WAIT = range(4)
 _INPUT = random.Random(0).randbytes(BUFFER_BYTES)
 _DELAYS = (1_000, 201_000)  # The second overflows an AVR's timer three times.
 _DEPTHS = (128, 640)
-_FRAME_BYTES = {"avr": 3, "arm": 8, "host": 128}  # The most that the wrapper and its call add.
 _CLOCK_SECONDS = (0.0, 1.5, 0.0, 1.5)
 _CYCLE_LIMIT = 10**7
 _OBSERVATIONS = 2 + len(_DELAYS) + len(_DEPTHS)
@@ -69,15 +66,15 @@ def assess(board: BoardType, observations: Observations, real_time: bool) -> Ass
 def _image(slug: str) -> Image:
     board = board_types()[slug]
     try:
-        return link_entries(board, _ENTRIES[:_WAIT] if board.avr else _ENTRIES)[0]
+        return link_entries(board, _ENTRIES[:_WAIT] if board.family.bare_metal else _ENTRIES)[0]
     except (BuildFailed, OSError) as error:
         raise SetupError(f"The self-test for {slug} did not build: {error}") from error
 
 
 def _lasting(board: BoardType, seconds: float) -> Call:
-    """An AVR has no clock but its cycles."""
+    """A board with no operating system has no clock but its cycles."""
     cycles = round(seconds * (board.clock_hz or 10**9))
-    entry, argument = (_DELAY, cycles) if board.avr else (_WAIT, round(seconds * 1e6))
+    entry, argument = (_DELAY, cycles) if board.family.bare_metal else (_WAIT, round(seconds * 1e6))
     return Call(entry=entry, arguments=[argument], cycle_limit=3 * cycles + _CYCLE_LIMIT)
 
 
@@ -86,18 +83,19 @@ def _check_output(read: Observation) -> str | None:
     for byte in _INPUT:
         state = (state ^ byte) * 0x01000193 % 2**32
         expected.append(state >> 24)
-    return None if read.output == bytes(expected) else "a calculation whose answer is known came out wrong"
+    return None if read.output == bytes(expected) else "a calculation with a known answer gave a wrong result"
 
 
 def _check_time(board: BoardType, short: Observation, long: Observation) -> str | None:
-    if not board.avr and short.cycles is None and long.cycles is None:
+    family = board.family
+    if not family.exact_cycles and short.cycles is None and long.cycles is None:
         if short.seconds is None or long.seconds is None or long.seconds <= short.seconds:
             return "by the board's clock, a long loop took no longer than a short one"
         return None
     if short.cycles is None or long.cycles is None:
-        return "a timed call came back without its cycles"
-    # What the model charges for entering and leaving the loop is the model's own affair.
-    base = DELAY_BASE if board.avr else short.cycles - _DELAYS[0]
+        return "a timed call returned no cycle count"
+    # What the model charges for entering and leaving the loop is not checked.
+    base = family.self_test.delay_base_cycles if family.exact_cycles else short.cycles - _DELAYS[0]
     for delay, cycles in zip(_DELAYS, (short.cycles, long.cycles), strict=True):
         if cycles != base + delay:
             return f"a call of {base + delay:,} cycles was timed at {cycles:,}"
@@ -106,8 +104,8 @@ def _check_time(board: BoardType, short: Observation, long: Observation) -> str 
 
 def _check_stack(board: BoardType, shallow: Observation, deep: Observation) -> str | None:
     if shallow.stack_bytes is None or deep.stack_bytes is None:
-        return "a call on a painted stack came back without its depth"
-    frame = min(max(shallow.stack_bytes - _DEPTHS[0], 0), _FRAME_BYTES[board.architecture])
+        return "a stack measurement returned no depth"
+    frame = min(max(shallow.stack_bytes - _DEPTHS[0], 0), board.family.self_test.frame_bytes)
     for depth, used in zip(_DEPTHS, (shallow.stack_bytes, deep.stack_bytes), strict=True):
         if used != depth + frame:
             return f"a call that uses {depth + frame:,} bytes of stack was measured at {used:,}"

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.cases import Case, is_for_kind
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import NUMERIC_KINDS, Case, NumberCase
 from cipherbed.documents import read_bytes
 from cipherbed.errors import InputError
-from cipherbed.sources.algorithms import Brought, completed, implementing, new_algorithm
+from cipherbed.sources.algorithms import completed, implementing, new_algorithm
 from cipherbed.sources.source import Source
-from cipherbed.sources.vector_text import Unusable
-from cipherbed.sources.vectors import VectorFile, parse_vectors
+from cipherbed.vectors.cases import Unusable, VectorFile
+from cipherbed.vectors.files import parse_vectors
 
 MAX_FILE_BYTES = 16 << 20
 
@@ -22,10 +22,7 @@ MAX_FILE_BYTES = 16 << 20
 class Vectors:
     algorithm: Algorithm
     cases: list[Case | Unusable]
-
-    @property
-    def source(self) -> Source | None:
-        return self.algorithm.source if isinstance(self.algorithm, Brought) else None
+    source: Source | None
 
 
 def read_vectors(name: str, algorithm_name: str | None = None, source: Source | None = None) -> Vectors:
@@ -34,18 +31,21 @@ def read_vectors(name: str, algorithm_name: str | None = None, source: Source | 
     names_algorithm = not path.suffix and len(path.parts) == 1 and not path.is_file()
     file = _known_answers(name) if names_algorithm else parse_vectors(name, read_bytes(path, MAX_FILE_BYTES))
     try:
-        algorithm = _algorithm(file, algorithm_name, source)
+        if source:
+            algorithm, source = _implemented(file, algorithm_name, source)
+        else:
+            algorithm = _algorithm(file, algorithm_name)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
     manifest = algorithm.manifest
     cases: list[Case | Unusable] = []
     for number, case in enumerate(file.cases, 1):
-        if isinstance(case, Case) and isinstance(case, NumberCase) != (algorithm.kind in NUMERIC_KINDS):
+        if isinstance(case, Case) and not is_for_kind(case, algorithm.kind):
             raise InputError(f"{name}: case {number} does not have the fields of one for {algorithm.slug}.")
         cases.append(
             completed(case, manifest.key_bits, manifest.block_bytes) if isinstance(case, Case) else case
         )
-    return Vectors(algorithm, cases)
+    return Vectors(algorithm, cases, source)
 
 
 def _known_answers(name: str) -> VectorFile:
@@ -54,11 +54,16 @@ def _known_answers(name: str) -> VectorFile:
     return VectorFile(name, [case for case in cases if key_bits in (None, case.key_bits)], algorithm.slug)
 
 
-def _algorithm(file: VectorFile, asked: str | None, source: Source | None) -> Algorithm:
+def _implemented(file: VectorFile, asked: str | None, source: Source) -> tuple[Algorithm, Source]:
+    """A new algorithm takes its sizes from the file, in place of the source's own vectors."""
+    if known := load_catalog().find(asked)[0] if asked else _first_known([file.algorithm or ""]):
+        return implementing(source, known), source
+    source = replace(source, given_vectors=file)
+    return new_algorithm(source), source
+
+
+def _algorithm(file: VectorFile, asked: str | None) -> Algorithm:
     catalog = load_catalog()
-    if source:
-        known = catalog.find(asked)[0] if asked else _first_known([file.algorithm or ""])
-        return implementing(source, known) if known else new_algorithm(replace(source, given_vectors=file))
     if stated := asked or file.algorithm:
         return catalog.find(stated)[0]
     # NIST's lightweight competition and FELICS name the algorithm only in a folder.

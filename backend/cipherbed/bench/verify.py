@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cipherbed.bench.judge import early_failure, failed_checks
-from cipherbed.bench.kinds import kind_of
 from cipherbed.bench.local_boards import LocalBoards
 from cipherbed.bench.matrix import expand
+from cipherbed.bench.planner import Planner, planner_for
 from cipherbed.bench.prepare import build_failure, stack_shortfall_reason
 from cipherbed.bench.request import Selection
 from cipherbed.bench.script import Script
 from cipherbed.bench.vectors import Vectors
-from cipherbed.catalog.manifest import Case, OptionValue
+from cipherbed.catalog.cases import Case
+from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.names import listed
 from cipherbed.catalog.variant import Variant
-from cipherbed.sources.vector_text import Unusable
+from cipherbed.sources.implementation import implementation_of
 from cipherbed.toolchain.build import build
+from cipherbed.vectors.cases import Unusable
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis, Model, Outcome
 from cipherbed_agent.play import Progress
@@ -25,9 +27,13 @@ from cipherbed_agent.play import Progress
 class Batch:
     """The cases that one image can run, by their numbers in the file."""
 
-    variant: Variant
+    planner: Planner
     board: str
     cases: dict[int, Case]
+
+    @property
+    def variant(self) -> Variant:
+        return self.planner.variant
 
 
 class Verdict(Model):
@@ -78,17 +84,18 @@ def sort_cases(
         key_bits=[bits for bits in by_key if bits],
     )
     batches = []
-    for spec in expand(selection):
-        kind, cases = kind_of(spec.variant), {}
+    for spec in expand(selection, vectors.source):
+        implementation = implementation_of(algorithm, spec.variant.implementation, vectors.source)
+        planner, cases = planner_for(implementation, spec.variant), {}
         for number, case in by_key.get(spec.variant.key_bits or 0, {}).items():
-            if unsupported_reason := kind.unsupported_reason(case) or kind.too_long(
+            if reason := planner.unsupported_reason(case) or planner.too_long(
                 case, board_types()[spec.board]
             ):
-                skipped[number] = unsupported_reason
+                skipped[number] = reason
             else:
                 cases[number] = case
         if cases:
-            batches.append(Batch(spec.variant, spec.board, cases))
+            batches.append(Batch(planner, spec.board, cases))
     for bits, cases in by_key.items():
         for number in cases.keys() - skipped.keys() - {n for batch in batches for n in batch.cases}:
             skipped[number] = f"no chosen implementation serves keys of {bits} bits"
@@ -96,33 +103,34 @@ def sort_cases(
 
 
 def verify(batch: Batch, local_boards: LocalBoards, progress: Progress = lambda fraction: None) -> Verdict:
-    board, kind = board_types()[batch.board], kind_of(batch.variant)
-    built = build(batch.variant, board, kind.entries(), room=kind.case_room(batch.cases.values(), board))
-    ending = build_failure(built, board, kind)
+    board, planner = board_types()[batch.board], batch.planner
+    room = planner.case_room(batch.cases.values(), board)
+    built = build(planner.implementation, batch.variant, board, planner.entries(), room=room)
+    failure = build_failure(built, board, planner)
     complaints: dict[int, str] = {}
     passed: list[int] = []
-    if ending is None:
+    if failure is None:
         assert built.image
         script = Script(built.image)
-        kind.write_cases(script, batch.cases, "case")
-        plan, expected = script.finish("vectors", stack_shortfall_reason(built, board, kind))
+        planner.write_cases(script, batch.cases, "case")
+        plan, expected = script.finish("vectors", stack_shortfall_reason(built, board, planner))
         observations = local_boards.play(built.image, plan, progress)
         for check, complaint in failed_checks(expected, observations):
             complaints.setdefault(check.case or 0, complaint)
-        ending = early_failure(expected, observations)
+        failure = early_failure(expected, observations)
         unreached = {
             c.case for c in expected.checks if max(c.observations, default=0) >= len(observations.steps)
         }
         checked = {check.case for check in expected.checks} - unreached
         passed = [number for number in batch.cases if number in checked and number not in complaints]
 
-    outcome = ending.outcome if ending else Outcome.PASSED
+    outcome = failure.outcome if failure else Outcome.PASSED
     return Verdict(
         variant=batch.variant,
         board=batch.board,
         basis=local_boards.basis(batch.board),
         outcome=Outcome.WRONG_OUTPUT if complaints else outcome,
-        reasons=[*complaints.values(), *([ending.reason] if ending and ending.reason else [])],
+        reasons=[*complaints.values(), *([failure.reason] if failure and failure.reason else [])],
         passed=passed,
         failed=list(complaints),
     )

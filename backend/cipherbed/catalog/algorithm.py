@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherbed.catalog.manifest import Case, KindName, Manifest
+from cipherbed.catalog.cases import Case
+from cipherbed.catalog.kind import Kind, Scheme
+from cipherbed.catalog.manifest import Manifest
 
 
 @dataclass(frozen=True)
 class Algorithm:
     slug: str
-    kind: KindName
+    kind: Kind
     folder: Path
     manifest: Manifest
     """For a derived pair: the template's, with the base's sizes, implementations and options filled in."""
@@ -23,14 +25,23 @@ class Algorithm:
         return self.folder.name.replace("-", "_")
 
     @property
-    def digests(self) -> bool:
-        """Whether all that it makes of a message is a digest or a tag."""
-        return self.kind in ("hash", "mac")
+    def scheme(self) -> Scheme:
+        return self.kind.schemes[self.manifest.scheme]
 
     @property
     def takes_messages(self) -> bool:
-        """Whether a length can be asked of it. The others have only the size of their numbers."""
-        return self.kind not in ("bignum", "public-key")
+        """Whether a length can be asked of it. The others have only the size of their keys."""
+        return self.kind.messages != "none"
+
+    @property
+    def is_block_cipher(self) -> bool:
+        """Whether its only length is that of one block."""
+        return self.kind.messages == "one-block"
+
+    @property
+    def authenticates(self) -> bool:
+        """Whether it makes a tag besides a ciphertext."""
+        return bool(self.manifest.tag_bytes) and not self.kind.digests
 
     @property
     def default_key_bits(self) -> list[int]:

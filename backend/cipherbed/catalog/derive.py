@@ -1,13 +1,13 @@
 """Bind a template to a base: CBC and HIGHT give hight-cbc."""
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.manifest import Evidence, Implementation, Manifest, Security, worst_status
+from cipherbed.catalog.manifest import Evidence, ImplementationManifest, Manifest, Security, worst_status
 
 
 def suits(template: Algorithm, base: Algorithm) -> bool:
     rule = template.manifest.template
     assert rule
-    return base.kind == rule.over and (
+    return base.kind.name == rule.over and (
         rule.block_bytes is None or base.manifest.block_bytes in rule.block_bytes
     )
 
@@ -17,7 +17,7 @@ def derive(template: Algorithm, base: Algorithm) -> Algorithm:
     assert outer.template
     slug = outer.template.slug.format(base=base.slug)
     answers = [case for case in inner.known_answers if case.algorithm == slug]
-    keyed = outer if outer.key_bits else inner
+    keyed, sizes = outer if outer.key_bits else inner, template.kind.sizes
     name = f"{inner.name}-{outer.name}" if slug.startswith(base.slug) else f"{outer.name}-{inner.name}"
     manifest = outer.model_copy(
         update={
@@ -29,9 +29,12 @@ def derive(template: Algorithm, base: Algorithm) -> Algorithm:
             "key_bits": keyed.key_bits,
             "default_key_bits": keyed.default_key_bits,
             "most_key_bits": keyed.most_key_bits,
-            "iv_bits": [8 * inner.block_bytes] if template.kind == "mode" and inner.block_bytes else [],
+            "iv_bits": outer.iv_bits
+            or ([8 * inner.block_bytes] if "iv" in sizes and inner.block_bytes else []),
             "block_bytes": inner.block_bytes,
-            "tag_bytes": (inner.tag_bytes or inner.block_bytes) if template.kind == "mac" else None,
+            "tag_bytes": (outer.tag_bytes or inner.tag_bytes or inner.block_bytes)
+            if "tag" in sizes
+            else None,
             "implementations": {
                 name: _implementation(outer, implementation)
                 for name, implementation in inner.implementations.items()
@@ -42,7 +45,7 @@ def derive(template: Algorithm, base: Algorithm) -> Algorithm:
     return Algorithm(slug, template.kind, template.folder, manifest, base, template.slug in inner.featured)
 
 
-def _implementation(outer: Manifest, inner: Implementation) -> Implementation:
+def _implementation(outer: Manifest, inner: ImplementationManifest) -> ImplementationManifest:
     """A pair's implementations are its base's: the template itself is written once."""
     assert outer.template
     needs_schedule = inner.decrypt_key_setup and outer.template.decrypts_with_base
@@ -53,15 +56,15 @@ def _security(template: Algorithm, inner: Manifest) -> Security:
     outer, status = template.manifest, inner.status_under.get(template.slug, inner.security.status)
     return Security(
         status=worst_status(outer.security.status, status),
-        bits=_max_bits(template, inner),
+        bits=_max_bits(inner),
         note=f"{inner.name}: {inner.security.note} {outer.name}: {outer.security.note}",
         source=f"{inner.security.source}; {outer.security.source}",
         usage=outer.security.usage,
     )
 
 
-def _max_bits(template: Algorithm, inner: Manifest) -> int | None:
-    if template.manifest.template and template.manifest.template.over == "hash" and inner.tag_bytes:
+def _max_bits(inner: Manifest) -> int | None:
+    if inner.tag_bytes and not inner.key_bits:
         # Collisions do not matter to HMAC. NIST SP 800-57 Part 1, table 3: 128 bits over SHA-1.
         return max(bits for bits in (64, 128, 192, 256) if bits <= max(64, 8 * inner.tag_bytes))
     return inner.security.bits

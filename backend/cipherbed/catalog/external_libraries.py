@@ -4,8 +4,8 @@ import platform
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherbed.catalog.manifest import Implementation
-from cipherbed_agent.board_types import Architecture
+from cipherbed.catalog.manifest import ImplementationManifest
+from cipherbed_agent.family import Family
 from cipherbed_agent.paths import cache_dir
 
 
@@ -15,15 +15,10 @@ class ExternalLibrary:
     archive: Path
 
 
-def locate(name: str, architecture: Architecture) -> ExternalLibrary | None:
-    """The host's is the system's. A cross build is a Debian package, unpacked in the user's cache."""
-    if architecture == "host":
-        prefixes, triple = [Path("/usr/local"), Path("/usr")], f"{platform.machine()}-linux-gnu"
-    elif architecture == "arm":
-        prefixes, triple = [cache_dir("outside") / "armel" / "usr"], "arm-linux-gnueabi"
-    else:
-        return None
-    for prefix in prefixes:
+def locate(name: str, family: Family) -> ExternalLibrary | None:
+    places = family.external_libraries
+    triple = places.triple.format(machine=platform.machine())
+    for prefix in (Path(prefix.format(cache=cache_dir("outside"))) for prefix in places.prefixes):
         headers = [prefix / folder / f"{name}.h" for folder in (f"include/{triple}", "include")]
         archives = [prefix / folder / f"lib{name}.a" for folder in (f"lib/{triple}", "lib64", "lib")]
         header, archive = (next(filter(Path.is_file, paths), None) for paths in (headers, archives))
@@ -32,10 +27,10 @@ def locate(name: str, architecture: Architecture) -> ExternalLibrary | None:
     return None
 
 
-def lacking(implementation: Implementation, architecture: Architecture) -> str | None:
-    """The outside library that keeps it from being built here, if any."""
+def missing_library(implementation: ImplementationManifest, family: Family) -> str | None:
+    """The external library that keeps it from being built here, if any."""
     name = implementation.library and implementation.library.links
-    return name if name and not locate(name, architecture) else None
+    return name if name and not locate(name, family) else None
 
 
 def not_installed(name: str, board: str) -> str:

@@ -5,17 +5,18 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.derive import derive, suits
-from cipherbed.catalog.manifest import KindName, Manifest
+from cipherbed.catalog.kind import Kind, kinds
+from cipherbed.catalog.manifest import Manifest
 from cipherbed.catalog.names import fold, listed, unknown
 from cipherbed.documents import parse_toml, validated
 from cipherbed.errors import InputError
 from cipherbed_agent.board_types import BoardType, board_types
-from cipherbed_agent.files import decoded
 from cipherbed_agent.paths import FIRMWARE
+from cipherbed_agent.text import decode_text
 
 LIBRARY = FIRMWARE / "lib"
 
@@ -70,33 +71,32 @@ def load_catalog() -> Catalog:
 @cache
 def _load(more_folders: str) -> Catalog:
     roots = [LIBRARY, *(Path(folder).absolute() for folder in more_folders.split(os.pathsep) if folder)]
-    kinds = get_args(KindName)
     found: dict[str, Algorithm] = {}
     for root in roots:
         if not root.is_dir():
             raise InputError(f"CIPHERBED_LIBRARY names {root}, which is not a folder.")
-        for kind in kinds:
-            for path in root.glob(f"{kind}/*/algorithm.toml"):
+        for kind in kinds().values():
+            for path in root.glob(f"{kind.name}/*/algorithm.toml"):
                 slug = path.parent.name
                 if slug in found:
                     raise InputError(
                         f"{path}: there is an algorithm {slug} already, in {found[slug].folder}."
                     )
-                found[slug] = Algorithm(slug, kind, path.parent, _read_manifest(path))
+                found[slug] = Algorithm(slug, kind, path.parent, _read_manifest(path, kind))
 
     templates = {slug: algorithm for slug, algorithm in found.items() if algorithm.manifest.template}
     plain = [algorithm for algorithm in found.values() if not algorithm.manifest.template]
     derived = [derive(t, base) for t in templates.values() for base in plain if suits(t, base)]
-    ordered = sorted(plain + derived, key=lambda algorithm: (kinds.index(algorithm.kind), algorithm.slug))
+    ordered = sorted(plain + derived, key=lambda algorithm: (algorithm.kind.order, algorithm.slug))
     return Catalog({algorithm.slug: algorithm for algorithm in ordered}, dict(sorted(templates.items())))
 
 
-def _read_manifest(path: Path) -> Manifest:
+def _read_manifest(path: Path, kind: Kind) -> Manifest:
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", path.parent.name):
         raise InputError(
             f"{path.parent}: an algorithm's folder is named in lower-case letters, digits and `-`."
         )
-    fields = parse_toml(str(path), decoded(path.read_bytes()))
+    fields = parse_toml(str(path), decode_text(path.read_bytes()))
     if isinstance(implementations := fields.get("implementations"), dict):
         try:
             fields["implementations"] = {
@@ -104,7 +104,10 @@ def _read_manifest(path: Path) -> Manifest:
             }
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
-    return validated(Manifest, str(path), fields)
+    manifest = validated(Manifest, str(path), fields)
+    if manifest.scheme not in kind.schemes:
+        raise InputError(f"{path}: `scheme` must be one of: {listed(kind.schemes)}.")
+    return manifest
 
 
 def _extended(implementation: Any, others: dict[str, Any]) -> Any:
@@ -130,7 +133,7 @@ def _with_library(implementation: Any) -> Any:
 def _read_library(path: Path) -> dict[str, Any]:
     if not path.resolve().is_relative_to(LIBRARY.resolve()) or not path.is_file():
         raise InputError(f"firmware/lib has no library {path.name!r} in that place.")
-    fields = parse_toml(path.name, decoded(path.read_bytes()))
+    fields = parse_toml(path.name, decode_text(path.read_bytes()))
     base = _read_library(path.with_name(fields.pop("extends"))) if "extends" in fields else {}
     options = base.get("options", {}) | fields.get("options", {})
     return base | fields | {"folder": path.parent, "options": options}

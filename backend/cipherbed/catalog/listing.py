@@ -3,14 +3,17 @@
 from pydantic import Field
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.external_libraries import lacking
+from cipherbed.catalog.external_libraries import missing_library
+from cipherbed.catalog.kind import Kind, KindName, kinds
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import Evidence, KindName, Language, OptionValue, Security
+from cipherbed.catalog.manifest import Evidence, Language, OptionValue, Security
 from cipherbed.catalog.operations import operations_of
 from cipherbed.catalog.security import VariantSecurity, security_of
 from cipherbed.catalog.usage import usage_of
-from cipherbed_agent.board_types import Architecture, BoardType, board_types
+from cipherbed_agent.board_types import BoardType, board_types
+from cipherbed_agent.boards.driver import driver_of
 from cipherbed_agent.contract import Basis, Model
+from cipherbed_agent.family import Architecture
 
 
 class OptionInfo(Model):
@@ -77,9 +80,21 @@ class BoardTypeInfo(Model):
     ram_bytes: int | None
     default_basis: Basis = Field(description="The basis of its figures where no hardware is attached")
     programmers: list[str]
+    flasher: str | None = Field(description="The tool that writes its images, such as avrdude")
+
+
+class KindInfo(Model):
+    name: KindName
+    title: str = Field(description="For a heading")
+    noun: str = Field(description="What one such algorithm is called")
+    takes_lengths: bool = Field(description="Whether a job can choose its message lengths")
+    tag_name: str = Field(description="What its `tag_bytes` are: a `tag` or a `digest`")
+    has_security: bool = Field(description="False for plain arithmetic")
+    can_scale: bool = Field(description="Whether a `quick` job times only a part of its work")
 
 
 class CatalogInfo(Model):
+    kinds: list[KindInfo]
     algorithms: list[AlgorithmInfo]
     boards: list[BoardTypeInfo]
 
@@ -89,6 +104,7 @@ def describe_catalog(everything: bool) -> CatalogInfo:
     catalog = load_catalog()
     algorithms = catalog.algorithms.values() if everything else catalog.featured
     return CatalogInfo(
+        kinds=[_describe_kind(kind) for kind in kinds().values()],
         algorithms=[describe_algorithm(algorithm) for algorithm in algorithms],
         boards=[_describe_board(board) for board in board_types().values()],
     )
@@ -103,7 +119,7 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
     return AlgorithmInfo(
         slug=algorithm.slug,
         name=manifest.name,
-        kind=algorithm.kind,
+        kind=algorithm.kind.name,
         summary=manifest.summary,
         featured=algorithm.featured,
         base=algorithm.base.slug if algorithm.base else None,
@@ -131,7 +147,7 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
                     b.slug
                     for b in board_types().values()
                     if b.architecture in implementation.architectures
-                    and not lacking(implementation, b.architecture)
+                    and not missing_library(implementation, b.family)
                 ],
                 key_bits=[bits for bits in manifest.key_bits if implementation.serves(bits)],
                 operations=operations_of(algorithm, implementation),
@@ -145,6 +161,18 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
     )
 
 
+def _describe_kind(kind: Kind) -> KindInfo:
+    return KindInfo(
+        name=kind.name,
+        title=kind.title,
+        noun=kind.noun.removeprefix("a ").removeprefix("an "),
+        takes_lengths=kind.messages == "any",
+        tag_name=kind.tag_name,
+        has_security=kind.strength != "none",
+        can_scale=kind.can_scale,
+    )
+
+
 def _describe_board(board: BoardType) -> BoardTypeInfo:
     return BoardTypeInfo(
         slug=board.slug,
@@ -155,5 +183,6 @@ def _describe_board(board: BoardType) -> BoardTypeInfo:
         flash_bytes=board.flash_bytes,
         ram_bytes=board.ram_bytes,
         default_basis=board.default_basis,
-        programmers=list(board.avr.programmers) if board.avr else [],
+        programmers=driver_of(board.family).programmers(board),
+        flasher=board.family.flasher,
     )

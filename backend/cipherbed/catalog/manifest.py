@@ -1,20 +1,19 @@
 """The format of algorithm.toml. docs/adding.md explains it."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from cipherbed_agent.board_types import Architecture
+from cipherbed.catalog.cases import Case, parse_case
+from cipherbed.catalog.kind import KindName
+from cipherbed_agent.family import Architecture, families
 
-KindName = Literal["block", "mode", "stream", "hash", "mac", "aead", "bignum", "public-key", "transfer"]
 Status = Literal["sound", "legacy", "broken", "unstudied"]
 Language = Literal["c", "assembly"]
 OptionValue = int | str
 
-NUMERIC_KINDS = ("bignum", "public-key", "transfer")
-"""Those that are checked against Python integers. Each of their algorithms has an interface of its own."""
+MANIFEST = "algorithm.toml"
 
 REFERENCE = "portable"
 """The implementation that every algorithm has, and whose host build the others are checked against."""
@@ -24,97 +23,8 @@ def worst_status(*statuses: Status) -> Status:
     return min(statuses, key=("broken", "unstudied", "legacy", "sound").index)
 
 
-def from_hex(text: str) -> bytes:
-    """With or without 0x, spaces, colons and commas. The `ValueError` reads on from `it has`."""
-    digits = re.sub(r"(?i)0x|[\s:,]", "", text)
-    try:
-        return bytes.fromhex(digits)
-    except ValueError:
-        odd = re.fullmatch(r"(?i)[0-9a-f]*", digits)
-        raise ValueError("an odd number of digits" if odd else "a character that is no hex digit") from None
-
-
-def _hex_field(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    try:
-        return from_hex(value)
-    except ValueError as problem:
-        raise ValueError(f"{value[:40]!r} has {problem}") from None
-
-
-Hex = Annotated[bytes, BeforeValidator(_hex_field), PlainSerializer(bytes.hex, when_used="json")]
-
-
 class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class Case(Strict):
-    """One test vector. A long one has `zeros` in place of `input`, and `sha256` in place of `output`."""
-
-    algorithm: str | None = Field(default=None, description="In a manifest: the derived pair it is for")
-    key: Hex = b""
-    iv: Hex = b""
-    aad: Hex = b""
-    input: Hex | None = None
-    zeros: Annotated[int, Field(ge=0, le=1 << 20)] | None = None
-    output: Hex | None = None
-    sha256: Hex | None = None
-    tag: Hex | None = None
-    source: str = ""
-
-    @model_validator(mode="after")
-    def _is_whole(self) -> Self:
-        self._check_fields()
-        return self
-
-    def _check_fields(self) -> None:
-        if (self.input is None) == (self.zeros is None):
-            raise ValueError("needs either `input` or `zeros`")
-        if self.output is None and self.sha256 is None and self.tag is None:
-            raise ValueError("needs `output`, `sha256` or `tag`")
-
-    @property
-    def length(self) -> int:
-        return len(self.input) if self.input is not None else self.zeros or 0
-
-    @property
-    def key_bits(self) -> int:
-        return len(self.key) * 8
-
-
-class NumberCase(Case):
-    """A test vector of a public-key algorithm. The numbers are big-endian, and named as in its standard."""
-
-    n: Hex | None = None
-    e: Hex | None = None
-    d: Hex | None = None
-    p: Hex | None = None
-    q: Hex | None = None
-    g: Hex | None = None
-    x: Hex | None = None
-    y: Hex | None = None
-    k: Hex | None = None
-    r: Hex | None = None
-    s: Hex | None = None
-    hash: str | None = None
-
-    def _check_fields(self) -> None:
-        if self.n is None and self.p is None:
-            raise ValueError("needs its modulus, `n` or `p`")
-
-    @property
-    def key_bits(self) -> int:
-        return int.from_bytes(self.n or self.p or b"").bit_length()
-
-
-def _with_numbers(fields: object) -> object:
-    return (
-        NumberCase.model_validate(fields)
-        if isinstance(fields, dict) and {"n", "p"} & fields.keys()
-        else fields
-    )
 
 
 class Option(Strict):
@@ -149,13 +59,13 @@ class Library(Strict):
     counters: list[str] = Field(default=[], description="Names for the words of the buffer `counters`")
 
 
-class Implementation(Strict):
+class ImplementationManifest(Strict):
     """In the file it may also name another that it `extends`."""
 
     description: str
     sources: list[str] = Field(description="Relative to the manifest")
     header: str | None = Field(default=None, description="<algorithm>.h, if not given")
-    architectures: list[Architecture] = ["avr", "arm", "host"]
+    architectures: list[Architecture] = Field(default_factory=lambda: list(families()))
     key_bits: list[int] | None = Field(default=None, description="All of the algorithm's, if not given")
     library: Library | None = Field(default=None, description="In the file: its path under firmware/lib")
     table_setup: bool = False
@@ -203,6 +113,7 @@ class Template(Strict):
 
 class Manifest(Strict):
     name: str
+    scheme: str = Field(default="default", description="Which of its kind's C interfaces it has")
     aliases: list[str] = []
     summary: str
     designers: list[str]
@@ -222,13 +133,15 @@ class Manifest(Strict):
     )
     block_bytes: int | None = None
     tag_bytes: int | None = Field(default=None, description="Also the size of a hash's digest")
+    sizes: dict[str, int] = Field(default={}, description="In bytes; `public_key` gives CB_PUBLIC_KEY_BYTES")
+    lengths_first: bool = Field(default=False, description="An AEAD that must be told its lengths, as CCM")
     workloads: dict[str, Axis] = {}
 
     template: Template | None = None
     status_under: dict[str, Status] = Field(default={}, description="For templates that its faults spare")
     featured: list[str] = Field(default=[], description="Templates whose pair is in `all` algorithms")
-    implementations: dict[str, Implementation]
-    known_answers: list[Annotated[Case, BeforeValidator(_with_numbers)]] = []
+    implementations: dict[str, ImplementationManifest]
+    known_answers: list[Annotated[Case, BeforeValidator(parse_case)]] = []
 
     @model_validator(mode="after")
     def _has_a_reference(self) -> Self:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from pydantic import ConfigDict, Field
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.manifest import KindName, OptionValue, Security, Status, worst_status
+from cipherbed.catalog.kind import Kind
+from cipherbed.catalog.manifest import OptionValue, Security, Status, worst_status
 from cipherbed_agent.contract import Model
 
 MIN_SOUND_BITS = 112
@@ -53,7 +54,7 @@ def security_of(
     return _judged(manifest.security, limits, _authenticated(algorithm.kind, manifest.tag_bytes))
 
 
-def uncatalogued_security(kind: KindName | None, key_bits: int | None) -> VariantSecurity:
+def uncatalogued_security(kind: Kind | None, key_bits: int | None) -> VariantSecurity:
     """Of an uploaded algorithm: its key size limits its strength, but proves none."""
     judged = _judged(_UNSTUDIED, _key_limits(key_bits), _authenticated(kind, None) if kind else None)
     return judged.model_copy(update={"bits": None})
@@ -92,12 +93,12 @@ def _size_limits(
     algorithm: Algorithm, key_bits: int | None, workload: Mapping[str, OptionValue]
 ) -> list[tuple[int, str]]:
     """The strength that each of its sizes allows, and that size in words."""
-    if algorithm.kind == "hash":
+    if algorithm.kind.strength == "digest":
         digest = 8 * (algorithm.manifest.tag_bytes or 0)
         return [(digest // 2, f"Its {digest}-bit digest")] if digest else []
-    if algorithm.kind == "bignum" or not key_bits:
+    if algorithm.kind.strength in ("design", "none") or not key_bits:
         return []
-    if algorithm.kind not in ("public-key", "transfer"):
+    if algorithm.kind.strength == "key":
         return _key_limits(key_bits)
     limits = [(modulus_strength(key_bits), f"Its {key_bits}-bit modulus")]
     for name, noun in _EXPONENT_WORKLOADS.items():
@@ -111,7 +112,5 @@ def _key_limits(key_bits: int | None) -> list[tuple[int, str]]:
     return [(key_bits, f"Its {key_bits}-bit key")] if key_bits else []
 
 
-def _authenticated(kind: KindName, tag_bytes: int | None) -> bool | None:
-    if kind in ("hash", "bignum", "public-key"):
-        return None
-    return kind in ("aead", "mac") or bool(tag_bytes)
+def _authenticated(kind: Kind, tag_bytes: int | None) -> bool | None:
+    return kind.integrity and (kind.integrity == "always" or bool(tag_bytes))

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from cipherbed.errors import InputError, SetupError
-from cipherbed_agent.boards.base import LabFault
+from cipherbed_agent.boards.base import Diagnosis, LabFault
 from cipherbed_agent.lab import backup as backups
 from cipherbed_agent.lab import detect as detection
 from cipherbed_agent.lab import doctor as examinations
@@ -30,11 +30,14 @@ File = Annotated[
 ]
 Ports = Annotated[
     list[str] | None,
-    typer.Option("--port", metavar="PORT[,DATA]", help="Ask only this port, or a MIB520's two. May repeat."),
+    typer.Option(
+        "--port", metavar="PORT[,DATA]", help="Probe only this port, or a MIB520's two. May repeat."
+    ),
 ]
 Unit = Annotated[str, typer.Argument(metavar="UNIT", help="A board's name in the lab's file.")]
 WhileRunning = Annotated[
-    bool, typer.Option("--while-running", help="Though the agent runs: for a board that is in maintenance.")
+    bool,
+    typer.Option("--while-running", help="Do it while the agent runs. The board must be in maintenance."),
 ]
 
 _NO_BOARDS = """\
@@ -75,7 +78,7 @@ def _detected(named: list[str] | None) -> list[detection.Finding]:
         described = [ports.describe_port(device) for device in devices]
         asked += [ports.Port(port.device, port.usb_id, described[0].device) for port in described]
     if candidates := asked or ports.usb_ports():
-        print(f"Asking {len(candidates)} serial port(s), which resets their boards...", file=sys.stderr)
+        print(f"Probing {len(candidates)} serial port(s), which resets their boards...", file=sys.stderr)
     return detection.detect(candidates, asked_for=bool(asked))
 
 
@@ -90,7 +93,8 @@ def join(
     url: Annotated[str, typer.Argument(metavar="URL")],
     token: Annotated[str, typer.Argument(metavar="TOKEN", help="The lab's.")],
     ca_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The private authority that signed for the server.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The certificate of the private CA that signed the server's."),
     ] = None,
     port: Ports = None,
     file: File = None,
@@ -119,7 +123,7 @@ def join(
 
 @command.command()
 def detect(port: Ports = None) -> None:
-    """Find AVR boards, and print a lab's file for them. It resets them, and writes nothing."""
+    """Find boards, and print a lab's file for them. It resets them, and writes nothing."""
     print(f"format = {lab_file.FORMAT}\n\n{_tables(_detected(port))}", end="")
 
 
@@ -132,7 +136,7 @@ def doctor(
     """Explain what is wrong with the lab's file, its server and its boards. Exits 3 if anything is."""
     problems = 0
 
-    def say(subject: str, remarks: Iterable[examinations.Diagnosis]) -> None:
+    def say(subject: str, remarks: Iterable[Diagnosis]) -> None:
         nonlocal problems
         for remark in remarks:
             problems += remark.level == "problem"
@@ -143,7 +147,7 @@ def doctor(
         if lab.token:
             say("file", examinations.examine_file(file or lab_file.default_path()))
         if not boards:
-            say("file", [examinations.Diagnosis("problem", "it has no boards; try `cipherbed agent detect`")])
+            say("file", [Diagnosis("problem", "it has no boards; try `cipherbed agent detect`")])
         say("server", examinations.examine_server(lab))
         for unit, config in boards.items():
             say(unit, examinations.examine_board(config))
@@ -157,7 +161,7 @@ def backup(
     while_running: WhileRunning = False,
     file: File = None,
 ) -> None:
-    """Save an AVR board's flash and EEPROM, which jobs overwrite."""
+    """Save a board's flash and EEPROM, which jobs overwrite."""
     with _lab(file, while_running) as lab:
         print(f"Saved {backups.back_up(lab.board(unit), to).summary} in {to}.")
 

@@ -38,7 +38,7 @@ class Client:
                 "data folder: set -a; . ~/.local/share/cipherbed/env; set +a"
             )
         if not (token.isascii() and token.isprintable()):
-            raise InputError("CIPHERBED_TOKEN holds characters that no token has.")
+            raise InputError("CIPHERBED_TOKEN has characters that are not valid in a token.")
         try:
             self._http = http_client(self.url, token)
             usable = self._http.base_url.scheme in ("http", "https") and self._http.base_url.host

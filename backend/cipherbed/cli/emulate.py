@@ -8,41 +8,41 @@ import typer
 
 from cipherbed.catalog.library import find_board
 from cipherbed.catalog.names import listed
-from cipherbed.cli.local import Programmer
+from cipherbed.cli.local_options import Programmer
 from cipherbed.errors import InputError, SetupError
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.boards.avr import find_programmer
 from cipherbed_agent.boards.base import LabFault
+from cipherbed_agent.boards.driver import Twin, driver_of
 from cipherbed_agent.consoles import ProgramEnded
-from cipherbed_agent.emulators.avr import Twin
 
 _RELAY_SECONDS = 0.5
 
 
 def command(
-    board: Annotated[str, typer.Argument(metavar="TYPE", help="An AVR board type.")],
+    board: Annotated[str, typer.Argument(metavar="TYPE", help="A board type that is flashed.")],
     programmer: Programmer = None,
 ) -> None:
-    """Run an emulated AVR board until Ctrl-C, and print its serial ports: for --device, or for avrdude."""
+    """Run an emulated board until Ctrl-C, and print its serial ports: for --device, or for avrdude."""
     board_type = find_board(board)
-    if not board_type.avr:
-        valid = listed(slug for slug, known in board_types().items() if known.avr)
-        raise InputError(f"{board_type.slug} has no serial port to emulate. Valid: {valid}.")
+    valid = [slug for slug, known in board_types().items() if driver_of(known.family).programmers(known)]
+    if board_type.slug not in valid:
+        raise InputError(f"{board_type.slug} has no serial port to emulate. Valid: {listed(valid)}.")
     try:
-        name, wiring = find_programmer(board_type, programmer)
-        twin = Twin(board_type, wiring)
+        twin = driver_of(board_type.family).start_twin(board_type, programmer)
     except ValueError as error:
         raise InputError(str(error)) from error
     except LabFault as error:
         raise SetupError(str(error)) from error
 
     with contextlib.closing(twin), contextlib.suppress(KeyboardInterrupt):
-        ports = {"--device": twin.device} | ({"--data-device": twin.data_device} if wiring.ports == 2 else {})
+        ports = {"--device": twin.device}
+        if twin.data_device != twin.device:
+            ports["--data-device"] = twin.data_device
         print(*ports.values(), sep="\n", flush=True)
         flags = " ".join(f"{flag} {port}" for flag, port in ports.items())
         print(
             f"An emulated {board_type.name} is running until Ctrl-C. In another terminal, try:\n"
-            f"  cipherbed bench aes --board {board_type.slug} {flags} --programmer {name}",
+            f"  cipherbed bench aes --board {board_type.slug} {flags} --programmer {twin.programmer}",
             file=sys.stderr,
         )
         _relay_log(twin)

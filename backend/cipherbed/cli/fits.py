@@ -1,26 +1,18 @@
 """cipherbed fits"""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 import typer
 from rich.table import Table
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring
-from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import NON_FAILURES, RunReport, find_measurement
-from cipherbed.catalog.library import find_board, load_catalog
+from cipherbed.bench.result import NON_FAILURES
 from cipherbed.catalog.names import listed
-from cipherbed.cli.client import Client, has_server
-from cipherbed.cli.job_progress import wait_for
-from cipherbed.cli.local import WiringOptions, bench_all
+from cipherbed.cli.local_options import WiringOptions
 from cipherbed.cli.reporting import exit_status
+from cipherbed.cli.runners import choose_runner
 from cipherbed.cli.terminal import AsJson, console, print_json, say, table
-from cipherbed.compare.cell import Cell
-from cipherbed.compare.fits import Candidate, FitsResult, Usage, fit
+from cipherbed.compare.fits import Candidate, FitsResult, Usage
 from cipherbed.compare.fits_budget import Constraints, Purpose
-from cipherbed.compare.fits_runs import required_runs
-from cipherbed.errors import InputError
 from cipherbed.units import counted
 from cipherbed_agent.contract import Outcome
 
@@ -35,7 +27,7 @@ def command(
     ram: Annotated[int | None, typer.Option(metavar="BYTES", help="Default: all of the board's.")] = None,
     flash: Annotated[int | None, typer.Option(metavar="BYTES", help="Default: all of the board's.")] = None,
     ms: Annotated[float | None, typer.Option(help="Milliseconds for one packet, with its setups.")] = None,
-    key_bits: Annotated[int | None, typer.Option(metavar="N", help="The shortest key that will do.")] = None,
+    key_bits: Annotated[int | None, typer.Option(metavar="N", help="The minimum key size.")] = None,
     rank: Annotated[str, typer.Option(help="By time, ram or flash.")] = "time",
     basis: Annotated[str | None, typer.Option(help="Default: real hardware where it has results.")] = None,
     weak: Annotated[bool, typer.Option("--weak", help="Include legacy and unstudied variants.")] = False,
@@ -50,58 +42,18 @@ def command(
     query = {"board": board, "purpose": purpose, "bytes": length, "ram": ram, "flash": flash, "ms": ms}
     query |= {"key_bits": key_bits, "rank": rank, "basis": basis, "weak": weak, "broken": broken}
     budget = Constraints.model_validate(query)
-    here = local or wiring != Wiring() or not has_server()
-    fitting, runs = _here(budget, wiring) if here else _on_server(budget, measure)
+    runner = choose_runner(local, wiring)
+    fitting, runs = runner.fits(budget, measure)
     for run in runs:
         if run.outcome not in NON_FAILURES:
             say(f"{run.algorithm} {run.implementation}: {run.outcome}: {run.reason}")
     if as_json:
         print_json(fitting.model_dump(mode="json"))
     else:
-        _print(fitting, here)
+        _print(fitting, can_queue=runner.keeps_results)
     # After a fault of the lab, neither "this is the best" nor "nothing fits" is known.
     faults = [run.outcome for run in runs if run.outcome is Outcome.LAB_FAULT]
     raise typer.Exit(exit_status(faults) if faults else 0 if fitting.fits else 1)
-
-
-def _on_server(budget: Constraints, measure: bool) -> tuple[FitsResult, list[RunReport]]:
-    client, query, runs = Client(), budget.model_dump(mode="json", exclude_none=True), []
-    if measure:
-        for job_id in client.call("POST", "/fits/missing", **query)["jobs"]:
-            say(f"Waiting for job {job_id}: {client.url}/jobs/{job_id}")
-            runs += [RunReport.model_validate(run) for run in wait_for(client, job_id)["runs"]]
-    return FitsResult.model_validate(client.call("GET", "/fits", **query)), runs
-
-
-def _here(budget: Constraints, wiring: Wiring) -> tuple[FitsResult, list[RunReport]]:
-    board, specs = find_board(budget.board).slug, required_runs(budget)
-    with LocalBoards([board], wiring) as local_boards:
-        if budget.basis not in (None, basis := local_boards.basis(board)):
-            raise InputError(
-                f"Here {board} gives {basis} figures, not {budget.basis} ones. --device names a real board."
-            )
-        say(f"Measuring here: {counted(len(specs), 'run')}.")
-        runs = bench_all(specs, lambda _: local_boards)
-    cells = [cell for spec, run in zip(specs, runs, strict=True) for cell in _cells(budget, spec, run)]
-    return fit(budget, cells), runs
-
-
-def _cells(budget: Constraints, spec: RunSpec, run: RunReport) -> Iterator[Cell]:
-    algorithm, board = load_catalog().algorithms[run.algorithm], find_board(spec.board)
-    for task in spec.tasks:
-        if task.operation in budget.operations[algorithm.kind]:
-            timed = find_measurement(run.measurements, task.operation, task.workload)
-            fields: dict[str, Any] = {
-                "key": f"{spec.variant.label} {task.operation}",
-                "name": algorithm.manifest.name,
-                "kind": algorithm.kind,
-                "variant": spec.variant,
-                "cpu": board.cpu,
-                "clock_hz": board.clock_hz,
-                "cycles": timed and timed.cycles,
-                "seconds": timed and timed.seconds,
-            }
-            yield Cell.model_validate(dict(run) | dict(task) | fields)
 
 
 def _usage(usage: Usage | None, is_bound: bool = False) -> str:
@@ -132,7 +84,7 @@ def _table(candidates: list[Candidate]) -> Table:
     return made
 
 
-def _print(fitting: FitsResult, here: bool) -> None:
+def _print(fitting: FitsResult, can_queue: bool) -> None:
     output = console()
     nothing = "Nothing that has been measured fits." if fitting.missing else "Nothing fits."
     output.print(_table(fitting.fits) if fitting.fits else nothing)
@@ -150,5 +102,5 @@ def _print(fitting: FitsResult, here: bool) -> None:
         )
         if fitting.queued:
             output.print(f"Still in the queue: {counted(fitting.queued, 'run')}.")
-        if not here:
+        if can_queue:
             output.print("--measure queues what is missing, and waits for it.")

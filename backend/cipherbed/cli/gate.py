@@ -5,15 +5,19 @@ from typing import Annotated, Any
 
 import typer
 
+from cipherbed.bench.local_boards import Wiring
 from cipherbed.cli import origin
-from cipherbed.cli.client import Client, has_server
-from cipherbed.cli.gating import Question, judge_here, judge_there, run_there
+from cipherbed.cli.client import Client
 from cipherbed.cli.job_progress import wait_for
-from cipherbed.cli.local import NoSandbox, running_here
+from cipherbed.cli.local_options import NoSandbox
+from cipherbed.cli.runners import choose_runner
+from cipherbed.cli.runners.base import GateCriteria, GateJob
+from cipherbed.cli.runners.remote import RemoteRunner
 from cipherbed.cli.terminal import AsJson, say
 from cipherbed.cli.verdicts import check_outputs, report, write
 from cipherbed.errors import InputError
 from cipherbed.gate import files
+from cipherbed.gate.figures import Benchmark
 from cipherbed.gate.formats import FormatName, printable
 from cipherbed.gate.rules import BaselineChoice
 from cipherbed.sources.source import read_source
@@ -37,7 +41,7 @@ def command(
         typer.Option(metavar="FILE|job:ID|branch:NAME", help="Instead of the gate file's baseline."),
     ] = None,
     accept: Annotated[
-        bool, typer.Option("--accept", help="Forgive what got worse, and make this the new baseline.")
+        bool, typer.Option("--accept", help="Accept the regressions, and make this the new baseline.")
     ] = False,
     save_baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the figures, if the gate passes.")
@@ -71,34 +75,31 @@ def command(
         choice = None
     elif pinned:
         saved = files.read_saved(pinned)
-    question = Question(gate.rules.model_copy(update={"baseline": choice}), saved, accept)
+    criteria = GateCriteria(gate.rules.model_copy(update={"baseline": choice}), saved, accept)
 
     if job is not None:
         if local:
-            raise InputError("--job names a job on a server, so it does not go with --local.")
+            raise InputError("--job names a job on a server, so it cannot be used with --local.")
         client = Client()
-        runs, verdict = judge_there(client, wait_for(client, job), question)
+        verdict, runs = RemoteRunner(client).judge(wait_for(client, job), criteria)
     elif gate.job is None:
         raise InputError(f"{file} has no [job] that says what to measure. Add one, or give --job ID.")
     else:
         folder = file.parent / gate.job.source if gate.job.source else None
         source = read_source(folder, checkout=origin.checkout_of(file)) if folder else None
         work = gate.job.model_copy(update={"source": source and source.digest})
-        if local or not has_server():
-            with running_here(source, no_sandbox):
-                runs, verdict = judge_here(work, question)
-        else:
-            client = Client()
+
+        def find_origin() -> origin.Origin:
             found = origin.from_ci() or origin.from_git(file.parent, [folder or file])
-            named = named.over(origin.Origin(gate.project)).over(found)
-            runs, verdict = judge_there(
-                client, run_there(client, work, source, named, idempotency_key), question
-            )
+            return named.over(origin.Origin(gate.project)).over(found)
+
+        runner = choose_runner(local, Wiring(), no_sandbox)
+        verdict, runs = runner.gate(GateJob(work, source, find_origin, idempotency_key), criteria)
 
     report(verdict, outputs, as_json)
     for path in saves:
         if verdict.status == "passed":
-            write(path, files.saved_text(runs))
+            write(path, files.saved_text([Benchmark.of(run) for run in runs]))
             say(printable(f"Saved the baseline {path}."))
         else:
             say(printable(f"The gate did not pass, so {path} is left as it was."))

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import RunRecord
 from cipherbed.cli.client import Client, ServerUnavailable
 from cipherbed.cli.reporting import exit_status, print_runs
 from cipherbed.cli.terminal import INTERRUPTED, print_json, progress_bar, say
@@ -67,9 +67,9 @@ def wait_and_print(client: Client, job_id: int, as_json: bool) -> None:
     try:
         job = wait_for(client, job_id)
     except KeyboardInterrupt:
-        say(f"Job {job_id} goes on. To stop it: cipherbed job cancel {job_id}")
+        say(f"Job {job_id} is still running. To stop it: cipherbed job cancel {job_id}")
         raise typer.Exit(INTERRUPTED) from None
-    runs = [RunReport.model_validate(run) for run in job["runs"]]
+    runs = [RunRecord.model_validate(run) for run in job["runs"]]
     if as_json:
         print_json(job)  # Its runs have all that `bench --json` prints, and more.
     else:

@@ -13,7 +13,7 @@ from cipherbed.errors import InputError
 command = typer.Typer(help="Add labs, and look after their boards.", no_args_is_help=True)
 
 Unit = Annotated[str, typer.Argument(metavar="UNIT", help="A board's name, or LAB/NAME.")]
-Note = Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for others to read.")]
+Note = Annotated[str | None, typer.Option(metavar="TEXT", help="The reason, shown to other users.")]
 
 
 def _full_name(board: Any) -> str:

@@ -20,7 +20,7 @@ from cipherbed.compare.grid import grouped
 
 def command(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="ALGORITHM", help="Show all that is known of these.")
+        list[str] | None, typer.Argument(metavar="ALGORITHM", help="Show the details of these algorithms.")
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Also every derived pair, such as lea-ctr.")

@@ -60,6 +60,7 @@ Workloads = Annotated[
 Quick = Annotated[
     bool, typer.Option("--quick", help="Time a part of key generations and RSA transfers, and scale it up.")
 ]
+Profile = Annotated[bool, typer.Option("--profile", help="List cycles by function. Emulated boards only.")]
 Operations = Annotated[
     list[str] | None, typer.Option("--operation", metavar="NAME", help="Measure, and link, only these.")
 ]
@@ -89,6 +90,7 @@ def _selected(
     samples: Samples = None,
     seed: Seed = DEFAULT_SEED,
     quick: Quick = False,
+    profile: Profile = False,
 ) -> Selected:
     source = read_source(source_path) if source_path else None
     if not words(algorithms) and not source:
@@ -109,6 +111,7 @@ def _selected(
         samples=samples,
         seed=seed,
         quick=quick,
+        profile=profile,
     )
     return Selected(selection, source)
 

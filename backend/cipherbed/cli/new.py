@@ -9,12 +9,14 @@ import typer
 from cipherbed.catalog.names import pick
 from cipherbed.errors import InputError
 from cipherbed.sources.program import slugify
-from cipherbed.sources.scaffold import KINDS, scaffold
+from cipherbed.sources.scaffold import scaffold, scaffold_kinds
 
 
 def command(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if it is not there.")],
-    kind: Annotated[str, typer.Option("--kind", metavar="KIND", help=f"{', '.join(KINDS)}.")] = "block",
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is created if it does not exist.")],
+    kind: Annotated[
+        str, typer.Option("--kind", metavar="KIND", help=f"{', '.join(scaffold_kinds())}.")
+    ] = "block",
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Default: the folder's.")] = None,
     adapter: Annotated[
         bool, typer.Option("--adapter", help="Wrap the C or C++ in the folder, whatever its interface.")
@@ -24,10 +26,10 @@ def command(
     slug = slugify(name or folder.resolve().name)
     if not slug:
         raise InputError("The name needs a letter or a digit of ASCII: give --name NAME.")
-    files = scaffold(slug, pick("kind", kind, {one: one for one in KINDS}), adapter)
+    files = scaffold(slug, pick("kind", kind, scaffold_kinds()).name, adapter)
     try:
         if taken := [file for file in files if (folder / file).exists()]:
-            raise InputError(f"{folder / taken[0]} is there already, and is left as it is.")
+            raise InputError(f"{folder / taken[0]} exists already, and was not changed.")
         folder.mkdir(parents=True, exist_ok=True)
         for file, text in files.items():
             (folder / file).write_text(text, encoding="utf-8")

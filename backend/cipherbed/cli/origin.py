@@ -23,7 +23,11 @@ Commit = Annotated[
 ]
 IdempotencyKey = Annotated[
     str | None,
-    typer.Option("--idempotency-key", metavar="KEY", help="Sent again, it gives the same job, not another."),
+    typer.Option(
+        "--idempotency-key",
+        metavar="KEY",
+        help="A repeated request with this key does not create a second job.",
+    ),
 ]
 
 # On other events, such as a comment, GitHub names the default branch whatever code the workflow checks out.

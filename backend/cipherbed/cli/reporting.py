@@ -6,7 +6,7 @@ from rich.console import Console
 
 from cipherbed import units
 from cipherbed.bench.request import SCALED
-from cipherbed.bench.result import NON_FAILURES, UNVERIFIED_CHECKS, Measurement, RunReport
+from cipherbed.bench.result import NON_FAILURES, SELF_CHECKS, Measurement, RunRecord
 from cipherbed.catalog.variant import variant_label
 from cipherbed.cli.terminal import console, table
 from cipherbed.compare.labels import BASES
@@ -26,7 +26,7 @@ def exit_status(outcomes: Iterable[Outcome | None]) -> int:
     return 3 if failures <= {Outcome.LAB_FAULT, None} else 1
 
 
-def print_runs(runs: Sequence[RunReport]) -> None:
+def print_runs(runs: Sequence[RunRecord]) -> None:
     output = console()
     for run in runs:
         _print_run(output, run)
@@ -44,7 +44,7 @@ def outcome_style(outcome: Outcome | None) -> str:
     return "yellow" if outcome in (None, Outcome.DOES_NOT_FIT) else "red"
 
 
-def _print_run(output: Console, run: RunReport) -> None:
+def _print_run(output: Console, run: RunRecord) -> None:
     label = variant_label(run.algorithm, run.key_bits, run.implementation, run.options)
     label += built_with(run.compiler, run.optimisation, run.board)
     basis = f" ({run.basis})" if run.basis else ""
@@ -56,7 +56,7 @@ def _print_run(output: Console, run: RunReport) -> None:
             f"security: {', '.join(tags)}{why}", style=_STATUS_STYLES.get(run.security.status, "yellow")
         )
     if run.unverified:
-        output.print(f"unverified: {UNVERIFIED_CHECKS[run.check or '']}", style="yellow")
+        output.print(f"unverified: {SELF_CHECKS[run.check or '']}", style="yellow")
     if run.reason:
         output.print(run.reason)
     if not run.measurements:

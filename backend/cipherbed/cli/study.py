@@ -1,32 +1,26 @@
 """cipherbed study"""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring
-from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.local_boards import Wiring
 from cipherbed.catalog.library import find_board
 from cipherbed.catalog.names import listed
 from cipherbed.cli import matrix_options
-from cipherbed.cli.client import Client, has_server
-from cipherbed.cli.job_progress import job_line, wait_for
-from cipherbed.cli.local import NoSandbox, WiringOptions, bench_all, running_here
+from cipherbed.cli.local_options import NoSandbox, WiringOptions
 from cipherbed.cli.reporting import exit_status
+from cipherbed.cli.runners import choose_runner
+from cipherbed.cli.runners.base import StudyJob
 from cipherbed.cli.study_text import print_studies, print_study
-from cipherbed.cli.terminal import AsJson, print_json, say
+from cipherbed.cli.terminal import AsJson, print_json
 from cipherbed.errors import InputError
-from cipherbed.sources.source import Source, read_source
+from cipherbed.sources.source import read_source
 from cipherbed.studies.files import PAPERS, built_in, parse_study, read_text
 from cipherbed.studies.format import Size
 from cipherbed.studies.layout import lay_out
-from cipherbed.studies.report import StudyReport, StudySummary
-from cipherbed.studies.results import of_run
-from cipherbed.studies.study import Study
-from cipherbed.studies.swap import swapped_runs
+from cipherbed.studies.report import StudySummary
 
 
 def command(
@@ -39,7 +33,8 @@ def command(
         list[str] | None, typer.Option("--board", metavar="TYPE", help="Only the runs on this board type.")
     ] = None,
     show: Annotated[
-        bool, typer.Option("--show", help="Run nothing: show it with the server's latest results, or alone.")
+        bool,
+        typer.Option("--show", help="Run nothing. Show the study with the server's latest results, if any."),
     ] = False,
     local: Annotated[bool, typer.Option("--local", help="Run here, even if a server is set.")] = False,
     basis: Annotated[str | None, typer.Option(metavar="B", help="On a server: real or emulated.")] = None,
@@ -48,7 +43,8 @@ def command(
         Path | None, typer.Option("--source", metavar="PATH", help="Your code, in place of the library's.")
     ] = None,
     replaces: Annotated[
-        str | None, typer.Option(metavar="ALGORITHM", help="Which of the study's the source implements.")
+        str | None,
+        typer.Option(metavar="ALGORITHM", help="The study's algorithm that the source implements."),
     ] = None,
     no_sandbox: NoSandbox = False,
     as_json: AsJson = False,
@@ -66,23 +62,18 @@ def command(
     size: Size = "full" if full else "quick"
     chosen = [find_board(board).slug for board in matrix_options.words(boards)]
     if replaces and not source_path:
-        raise InputError("--replaces says what a source stands for: give --source too.")
+        raise InputError("--replaces names the algorithm that a source replaces: give --source too.")
     source = read_source(source_path) if source_path else None
 
-    if basis or lab or (has_server() and not here):
-        order = {"size": size, "boards": chosen, "lab": lab, "replaces": replaces}
-        report, runs = _on_server(study, text, source, basis and basis.lower(), None if show else order)
-    else:
-        specs = [] if show else study.plan.runs_on(size, chosen)
-        with running_here(source, no_sandbox):
-            swapped = swapped_runs(specs, source, replaces) if source and specs else []
-            report, runs = _here(study, swapped + specs, wiring)
-    reports = [RunReport.model_validate(run) for run in runs]
+    job = StudyJob(
+        study, text, None if show else size, chosen, source, replaces, basis and basis.lower(), lab
+    )
+    report, runs = choose_runner(local, wiring, no_sandbox, needs_server=bool(basis or lab)).study(job)
     if as_json:
-        print_json({**report.model_dump(mode="json"), "runs": runs})
+        print_json({**report.model_dump(mode="json"), "runs": [run.model_dump(mode="json") for run in runs]})
     else:
-        print_study(report, reports)
-    raise typer.Exit(exit_status(run.outcome for run in reports))
+        print_study(report, runs)
+    raise typer.Exit(exit_status(run.outcome for run in runs))
 
 
 def _list_studies(as_json: bool) -> None:
@@ -92,33 +83,3 @@ def _list_studies(as_json: bool) -> None:
         print_json({"studies": [report.model_dump(mode="json", include=summary) for report in reports]})
     else:
         print_studies(reports)
-
-
-def _here(study: Study, specs: Sequence[RunSpec], wiring: Wiring) -> tuple[StudyReport, list[Any]]:
-    """A device is for the study's board. Its PC is still this machine."""
-    wired = [spec.board for spec in specs if spec.board != "host"]
-    if specs and not wired and wiring != Wiring():
-        raise InputError("These runs are all on the host, which takes no device.")
-    with LocalBoards(wired, wiring) as boards, LocalBoards(["host"], Wiring()) as host:
-        runs = bench_all(specs, lambda board: host if board == "host" else boards)
-    readings = [reading for spec, run in zip(specs, runs, strict=True) for reading in of_run(spec, run)]
-    return lay_out(study, readings), [run.model_dump(mode="json") for run in runs]
-
-
-def _on_server(
-    study: Study, text: str | None, source: Source | None, basis: str | None, order: dict[str, Any] | None
-) -> tuple[StudyReport, list[Any]]:
-    """With no order, nothing is run."""
-    client, runs = Client(), []
-    path = f"/studies/{study.name}" if text is None else "/own-study"
-    own = {} if text is None else {"name": study.name, "text": text}
-    view: dict[str, Any] = {"basis": basis} if basis else {}
-    if source:
-        view["source"] = source.digest if order is None else client.upload(source)
-    if order is not None:
-        jobs = client.call("POST", f"{path}/run", order | own | view)["jobs"]
-        for job in jobs:
-            say(job_line(client, job))
-        runs = [run for job in jobs for run in wait_for(client, job["id"])["runs"]]
-        view["job"] = [job["id"] for job in jobs]
-    return StudyReport.model_validate(client.call("POST" if own else "GET", path, own or None, **view)), runs

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from cipherbed.bench.result import NON_FAILURES, RunReport
+from cipherbed.bench.result import NON_FAILURES, RunRecord
 from cipherbed.cli.reporting import outcome_style
 from cipherbed.cli.terminal import console, table
 from cipherbed.studies.report import FigurePair, OurFigure, StudyEvidence, StudyReport, StudyTable
@@ -27,7 +27,7 @@ def print_studies(reports: Sequence[StudyReport]) -> None:
     console().print(listing)
 
 
-def print_study(report: StudyReport, runs: Sequence[RunReport]) -> None:
+def print_study(report: StudyReport, runs: Sequence[RunRecord]) -> None:
     """The conclusions go last, where a terminal leaves them in view."""
     output = console()
     output.print(report.title, style="bold")
@@ -60,7 +60,9 @@ def print_study(report: StudyReport, runs: Sequence[RunReport]) -> None:
     if outcomes := Counter(run.outcome for run in runs):
         output.print(f"Runs: {', '.join(f'{count} {outcome}' for outcome, count in outcomes.items())}.")
     bases = "".join(f"; {board.board} is {board.basis}" for board in report.boards if board.basis)
-    output.print(f"{report.our_figures:,} of {report.published_figures:,} figures have one of ours{bases}.")
+    output.print(
+        f"{report.our_figures:,} of {report.published_figures:,} figures have our result beside them{bases}."
+    )
 
 
 def _some(names: Sequence[str]) -> str:
@@ -116,7 +118,7 @@ def _print_table(output: Console, one: StudyTable, everything: bool) -> None:
         shown = [pair for row in rows for pair in row.figures if pair and (pair.ours or pair.best)]
         if missing := list(dict.fromkeys(name for pair in shown for name in pair.missing)):
             notes.append(
-                f"Not run, so a best figure, or one with {_AT_MOST}, may yet fall: {_some(missing)}."
+                f"Not run, so a best figure, or one with {_AT_MOST}, may still improve: {_some(missing)}."
             )
         for note in notes:
             output.print(note, style="dim")

@@ -30,7 +30,7 @@ def command(
     deadline: Annotated[
         int | None, typer.Option(metavar="SECONDS", min=1, max=_YEAR_SECONDS, help="Give up after this long.")
     ] = None,
-    ci: Annotated[bool, typer.Option("--ci", help="Go before other jobs. For small ones.")] = False,
+    ci: Annotated[bool, typer.Option("--ci", help="Run before other jobs. Only for small jobs.")] = False,
     idempotency_key: origin.IdempotencyKey = None,
     wait: Annotated[bool, typer.Option("--wait", help="Wait for the results, and print them.")] = False,
     as_json: AsJson = False,

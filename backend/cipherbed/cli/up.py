@@ -42,7 +42,7 @@ def command(
         int, typer.Option(metavar="N", min=0, max=65_535, help="On loopback; 0 takes any free one.")
     ] = DEFAULT_PORT,
     data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where all is kept. Default: ~/.local/share/cipherbed.")
+        Path | None, typer.Option(metavar="DIR", help="The data folder. Default: ~/.local/share/cipherbed.")
     ] = None,
     starter: Annotated[
         bool, typer.Option(help="On an empty database, queue a job that fills the chart.")
@@ -67,7 +67,7 @@ def command(
                 f"Cipherbed is at {service.url}",
                 "",
                 f"  Sign in:  {service.sign_in_link}",
-                f"  Boards:   {', '.join(service.units) or 'none'} (emulated, but for the host)",
+                f"  Boards:   {', '.join(service.units) or 'none'} (all emulated, except the host)",
                 f"  Data:     {folder.path}",
                 f"  Shell:    set -a; . {shlex.quote(str(folder.env))}; set +a",
                 "",

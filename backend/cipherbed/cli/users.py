@@ -51,11 +51,14 @@ def change(
     role: Annotated[str | None, typer.Option(metavar="R", help=_ROLES)] = None,
     disabled: Annotated[
         bool | None,
-        typer.Option("--disable/--enable", help="Disabling revokes their sessions and tokens for good."),
+        typer.Option("--disable/--enable", help="Disabling revokes their sessions and tokens permanently."),
     ] = None,
     password: Annotated[bool, typer.Option("--password", help="Ask for a new password.")] = False,
     most_boards: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Boards held at once; 0 leaves it to the server.")
+        int | None,
+        typer.Option(
+            metavar="N", min=0, help="The maximum number of boards at once; 0 uses the server's default."
+        ),
     ] = None,
 ) -> None:
     """Change a user's role or password, or shut them out."""

@@ -10,7 +10,7 @@ from cipherbed.bench.local_boards import LocalBoards
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import Verdict, sort_cases, verify
 from cipherbed.cli import matrix_options
-from cipherbed.cli.local import NoSandbox, WiringOptions, running_here
+from cipherbed.cli.local_options import NoSandbox, WiringOptions, with_trust
 from cipherbed.cli.reporting import exit_status, outcome_style
 from cipherbed.cli.terminal import AsJson, console, print_json, run_with_progress, table
 from cipherbed.sources.source import read_source
@@ -38,20 +38,20 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Check test vectors on a board, in both directions."""
-    vectors = read_vectors(vector_file, algorithm, read_source(source_path) if source_path else None)
-    with running_here(vectors.source, no_sandbox):
-        batches, skipped = sort_cases(
-            vectors,
-            matrix_options.words(boards),
-            matrix_options.words(implementations),
-            matrix_options.option_values(options),
-            matrix_options.words(compilers),
-            matrix_options.words(optimisations),
+    source = with_trust(read_source(source_path) if source_path else None, no_sandbox)
+    vectors = read_vectors(vector_file, algorithm, source)
+    batches, skipped = sort_cases(
+        vectors,
+        matrix_options.words(boards),
+        matrix_options.words(implementations),
+        matrix_options.option_values(options),
+        matrix_options.words(compilers),
+        matrix_options.words(optimisations),
+    )
+    with LocalBoards([batch.board for batch in batches], wiring, source) as local_boards:
+        verdicts = run_with_progress(
+            [(f"{b.variant.label} on {b.board}", partial(verify, b, local_boards)) for b in batches]
         )
-        with LocalBoards([batch.board for batch in batches], wiring) as local_boards:
-            verdicts = run_with_progress(
-                [(f"{b.variant.label} on {b.board}", partial(verify, b, local_boards)) for b in batches]
-            )
     if as_json:
         runs = [verdict.model_dump(mode="json") for verdict in verdicts]
         print_json({"runs": runs, "skipped": [{"case": n, "reason": why} for n, why in skipped.items()]})

@@ -4,17 +4,15 @@ from datetime import datetime
 
 from pydantic import ConfigDict, Field, computed_field
 
-from cipherbed.bench.request import SCALED, Workload
-from cipherbed.bench.result import Timing
+from cipherbed.bench.request import SCALED, RunSpec, Task, Workload
+from cipherbed.bench.result import RunRecord, Timing, find_measurement, is_unverified
 from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.kind import Kind, KindName, kinds
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import Implementation, KindName, Language, OptionValue
+from cipherbed.catalog.manifest import ImplementationManifest, Language, OptionValue
 from cipherbed.catalog.security import VariantSecurity, security_of, uncatalogued_security
 from cipherbed.catalog.variant import Variant
 from cipherbed_agent.contract import Basis, Model, Outcome
-
-_INDEPENDENT_CHECKS = ("reference", "vectors", "integers")
-"""Those whose right answers do not come from the code that is being checked."""
 
 
 class Cell(Model):
@@ -79,7 +77,7 @@ class Cell(Model):
 
     @property
     def unverified(self) -> bool:
-        return self.source is not None and self.passed and self.check not in _INDEPENDENT_CHECKS
+        return self.basis is not Basis.PUBLISHED and is_unverified(self.outcome, self.check)
 
     @property
     def built_with(self) -> str | None:
@@ -103,12 +101,37 @@ class Provenance(Model):
     unit: str | None
 
 
+def cell_of(spec: RunSpec, record: RunRecord, task: Task, **more: object) -> Cell:
+    """Of a run that has ended. `more` is what a server knows besides, such as the `run_id`."""
+    algorithm = load_catalog().algorithms.get(record.algorithm)
+    measured = find_measurement(record.measurements, task.operation, task.workload)
+    figures = ("cycles", "seconds", "stack_bytes", "samples", "timing")
+    return Cell.model_validate(
+        dict(record)
+        | dict(task)
+        | {name: getattr(measured, name, None) for name in figures}
+        | {
+            "key": f"{spec.variant.model_dump_json()} {spec.board} {task.model_dump_json()}",
+            "name": algorithm.manifest.name if algorithm else record.algorithm,
+            "kind": algorithm.kind.name if algorithm else None,
+            "variant": spec.variant,
+            "compiler": record.build.compiler if record.build else None,
+            "language": record.build.language if record.build else None,
+        }
+        | more
+    )
+
+
+def kind_of(cell: Cell) -> Kind | None:
+    return kinds().get(cell.kind or "")
+
+
 def catalogued(cell: Cell) -> Algorithm | None:
     """An upload may bring an algorithm that the catalogue does not know."""
     return load_catalog().algorithms.get(cell.algorithm)
 
 
-def catalogued_implementation(cell: Cell) -> Implementation | None:
+def catalogued_implementation(cell: Cell) -> ImplementationManifest | None:
     algorithm = catalogued(cell)
     return algorithm.manifest.implementations.get(cell.implementation) if algorithm else None
 
@@ -117,4 +140,4 @@ def cell_security(cell: Cell) -> VariantSecurity:
     """From today's catalogue and never read from storage, so that old results get new findings too."""
     if algorithm := catalogued(cell):
         return security_of(algorithm, cell.key_bits, cell.workload)
-    return uncatalogued_security(cell.kind, cell.key_bits)
+    return uncatalogued_security(kind_of(cell), cell.key_bits)

@@ -10,7 +10,6 @@ from cipherbed.bench.request import SCALED, RunSpec, Selection, Task, Workload
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import NUMERIC_KINDS
 from cipherbed.catalog.operations import ON_REQUEST
 from cipherbed.catalog.variant import Variant
 from cipherbed.compare.cell import Cell
@@ -86,7 +85,7 @@ class Coverage:
 
 def _narrowed(spec: RunSpec, algorithm: Algorithm, lacking: Sequence[Task]) -> RunSpec:
     """A symmetric run's other operations come cheap, and count for its stack; a public-key run's do not."""
-    if algorithm.kind in NUMERIC_KINDS:
+    if algorithm.kind.numeric:
         tasks = [task for task in spec.tasks if task in lacking or task.operation in SETUPS]
     else:
         lengths = {task.length for task in lacking}
@@ -124,7 +123,7 @@ def rival_selections(cells: Iterable[Cell], algorithm: Algorithm, board: str) ->
     for alike in grouped(sorted(cells, key=lambda cell: cell.length is None), task_of).values():
         lengths = sorted({cell.length for cell in alike if cell.length is not None})
         for start in range(0, max(len(lengths), 1), _MAX_LENGTHS):
-            some = lengths[start : start + _MAX_LENGTHS] if algorithm.kind != "block" else []
+            some = lengths[start : start + _MAX_LENGTHS] if not algorithm.is_block_cipher else []
             yield selection_like(alike[0], algorithm, board, {"bytes": some}, any_build=True)
 
 

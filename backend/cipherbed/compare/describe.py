@@ -20,6 +20,7 @@ from cipherbed.compare.view import MESSAGE, View
 from cipherbed.compare.warnings import caveats
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
+from cipherbed_agent.family import families
 
 SamplesOf = Callable[[Sequence[Cell]], Mapping[str, Measurement]]
 """Gives the measurements behind cells, by their keys."""
@@ -30,7 +31,7 @@ def _unsuited(cell: Cell, board: str) -> str | None:
     known, board_type = catalogued_implementation(cell), board_types().get(board)
     if cell.source or not known or not board_type or board_type.architecture in known.architectures:
         return None
-    return " and ".join(name if name == "host" else name.upper() for name in known.architectures) + " only"
+    return " and ".join(families()[name].title for name in known.architectures) + " only"
 
 
 def _absent(line: Line, column: Column, merged: bool) -> Entry:

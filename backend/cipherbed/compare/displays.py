@@ -9,9 +9,8 @@ from itertools import groupby
 
 from cipherbed import units
 from cipherbed.bench.request import SCALED
-from cipherbed.catalog.manifest import NUMERIC_KINDS
 from cipherbed.compare.axes import axis_of, axis_through
-from cipherbed.compare.cell import Cell
+from cipherbed.compare.cell import Cell, kind_of
 from cipherbed.compare.comparison import Axis, Column, Tick
 from cipherbed.compare.grid import Grid, Line, Spot, grouped, keep_best, lay_out, place_of, position
 from cipherbed.compare.labels import PALETTE, board_name, board_order, natural_key
@@ -183,7 +182,7 @@ def _sweep(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
     }
     for line in grid.lines:
         line.x = ticks[position(line.cell, x)]
-    numeric = all(cell.kind in NUMERIC_KINDS for cell in cells)
+    numeric = all((kind := kind_of(cell)) and kind.numeric for cell in cells)
     name = ("modulus bits" if numeric else "key bits") if sizes else x
     return Sheet(
         grid,

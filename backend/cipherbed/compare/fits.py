@@ -35,7 +35,7 @@ _REASONS: dict[Reason, str] = {
     "legacy": f"legacy or under {MIN_SOUND_BITS} bits of strength",
     "unstudied": "unstudied",
     "short-key": "with a shorter key than you asked for",
-    "far-miss": "needing over twice a budget",
+    "far-miss": "more than twice over a budget",
     "failed": "whose run failed",
 }
 

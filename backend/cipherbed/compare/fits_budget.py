@@ -5,9 +5,8 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, Field
 
-from cipherbed.bench.kinds.symmetric import DEFAULT_BYTES
-from cipherbed.bench.request import MAX_MESSAGE_BYTES, Name, Workload
-from cipherbed.catalog.manifest import KindName
+from cipherbed.bench.request import DEFAULT_BYTES, MAX_MESSAGE_BYTES, Name, Workload
+from cipherbed.catalog.kind import KindName, kinds
 from cipherbed.catalog.security import MIN_SOUND_BITS, VariantSecurity
 from cipherbed.compare.view import WHOLE_MESSAGE
 from cipherbed.documents import validated
@@ -16,21 +15,6 @@ from cipherbed_agent.contract import Model
 Purpose = Literal["aead", "encrypt", "hash", "mac", "sign", "verify", "key-exchange"]
 Resource = Literal["time", "ram", "flash"]
 Exclusion = Literal["short-key", "broken", "legacy", "unstudied"]
-
-
-def _whole_message(*kinds: KindName) -> dict[KindName, tuple[str, ...]]:
-    return {kind: (WHOLE_MESSAGE[kind],) for kind in kinds}
-
-
-_OPERATIONS: dict[Purpose, dict[KindName, tuple[str, ...]]] = {
-    "aead": _whole_message("aead"),
-    "encrypt": _whole_message("mode", "stream", "aead"),
-    "hash": _whole_message("hash"),
-    "mac": _whole_message("mac"),
-    "sign": {"public-key": ("sign", "sign-crt")},
-    "verify": {"public-key": ("verify",)},
-    "key-exchange": {"public-key": ("exponentiate",)},
-}
 
 
 class Constraints(Model):
@@ -42,7 +26,7 @@ class Constraints(Model):
     ram: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
     flash: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
     ms: float | None = Field(default=None, ge=1e-6, le=1e9, description="For one packet, with its setups")
-    key_bits: int | None = Field(default=None, ge=1, lt=2**31, description="The shortest key that will do")
+    key_bits: int | None = Field(default=None, ge=1, lt=2**31, description="The minimum key size")
     rank: Resource = "time"
     weak: bool = Field(default=False, description="Include legacy and unstudied variants")
     broken: bool = Field(default=False, description="Include those, and broken ones too")
@@ -59,9 +43,13 @@ class Constraints(Model):
         return [f"{name}={str(value).lower()}" for name, value in given.items()]
 
     @property
-    def operations(self) -> dict[KindName, tuple[str, ...]]:
+    def operations(self) -> dict[KindName, list[str]]:
         """For each kind of algorithm that serves the purpose, the operations that do."""
-        return _OPERATIONS[self.purpose]
+        return {
+            name: kind.purposes[self.purpose]
+            for name, kind in kinds().items()
+            if self.purpose in kind.purposes
+        }
 
     @property
     def takes_packets(self) -> bool:

@@ -19,7 +19,7 @@ def required_runs(budget: Constraints) -> list[RunSpec]:
     """Every implementation, with its default options, of each library variant that the filters admit."""
     board, runs = find_board(budget.board).slug, []
     for algorithm in load_catalog().algorithms.values():
-        for operation in budget.operations.get(algorithm.kind, ()):
+        for operation in budget.operations.get(algorithm.kind.name, ()):
             for key_bits, workload in _sizes(algorithm, budget):
                 selection = Selection(
                     algorithms=[algorithm.slug],
@@ -32,7 +32,7 @@ def required_runs(budget: Constraints) -> list[RunSpec]:
                 )
                 # What the catalogue cannot run on this board is not missing.
                 with suppress(InputError):
-                    runs += [spec for spec in expand(selection) if _tasks_for(budget, spec)]
+                    runs += [spec for spec in expand(selection) if tasks_for(budget, spec)]
     return runs
 
 
@@ -48,7 +48,7 @@ def missing_runs(budget: Constraints, cells: Iterable[Cell]) -> list[RunSpec]:
             failed.add((work, *cell.variant.operations))
 
     def has_result(spec: RunSpec) -> bool:
-        works = [_work(spec.variant, task) for task in _tasks_for(budget, spec)]
+        works = [_work(spec.variant, task) for task in tasks_for(budget, spec)]
         return all(work in passed or (work, *spec.variant.operations) in failed for work in works)
 
     return [spec for spec in required_runs(budget) if not has_result(spec)]
@@ -57,11 +57,11 @@ def missing_runs(budget: Constraints, cells: Iterable[Cell]) -> list[RunSpec]:
 def covers(budget: Constraints, queued: RunSpec, wanted: RunSpec) -> bool:
     """Whether a run in the queue will give the result that is wanted."""
     same_image = (queued.variant, queued.board) == (wanted.variant, wanted.board)
-    return same_image and all(task in queued.tasks for task in _tasks_for(budget, wanted))
+    return same_image and all(task in queued.tasks for task in tasks_for(budget, wanted))
 
 
 def run_name(budget: Constraints, spec: RunSpec) -> str:
-    variant, (task, *_) = spec.variant, _tasks_for(budget, spec)
+    variant, (task, *_) = spec.variant, tasks_for(budget, spec)
     size = f"{variant.key_bits}-bit" if variant.key_bits else None
     name = load_catalog().algorithms[variant.algorithm].manifest.name
     return " ".join(
@@ -69,8 +69,8 @@ def run_name(budget: Constraints, spec: RunSpec) -> str:
     )
 
 
-def _tasks_for(budget: Constraints, spec: RunSpec) -> list[Task]:
-    operations = budget.operations[load_catalog().algorithms[spec.variant.algorithm].kind]
+def tasks_for(budget: Constraints, spec: RunSpec) -> list[Task]:
+    operations = budget.operations[load_catalog().algorithms[spec.variant.algorithm].kind.name]
     return [task for task in spec.tasks if task.operation in operations]
 
 

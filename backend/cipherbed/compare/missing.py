@@ -67,7 +67,7 @@ def _algorithms(arranged: Arrangement, lines: Sequence[Line]) -> list[tuple[Algo
     )
     if across_algorithms and not view.algorithm and not view.kind:
         kinds = {cell.kind for cell in ours}
-        named = [algorithm for algorithm in catalog.featured if algorithm.kind in kinds]
+        named = [algorithm for algorithm in catalog.featured if algorithm.kind.name in kinds]
     wanted = dict.fromkeys(shown if arranged.names_best else (), False)
     wanted |= {algorithm.slug: True for algorithm in named if algorithm.slug not in cut_off}
     return [(catalog.algorithms[slug], every_key_size) for slug, every_key_size in wanted.items()]
@@ -91,7 +91,7 @@ def _over_the_curve(
 def _is_shown(view: View, algorithm: Algorithm, task: Task) -> bool:
     """Whether the view would show its result. If not, no run could fill the gap."""
     return (
-        task.operation == operation_of(algorithm.kind, view.operation or "")
+        task.operation == operation_of(algorithm.kind.name, view.operation or "")
         and (not view.bytes or "bytes" not in task.workload or task.length in view.bytes)
         and (view.view != "length" or task.length > 0)
         and (not view.option or view.takes_values(task.workload))
@@ -116,7 +116,7 @@ def named_algorithms(view: View) -> list[Algorithm]:
         named = [catalog.algorithms[slug] for slug in view.algorithm if slug in catalog.algorithms]
     else:
         named = catalog.featured if view.kind else []
-    return [algorithm for algorithm in named if not view.kind or algorithm.kind in view.kind]
+    return [algorithm for algorithm in named if not view.kind or algorithm.kind.name in view.kind]
 
 
 def _lengths(view: View) -> list[int]:
@@ -142,7 +142,7 @@ def _other_key_sizes(view: View, algorithm: Algorithm, cells: Sequence[Cell], bo
                 for n in algorithm.iv_bits(next(iter(lacking), None))
                 if str(n) in options.get("iv_bits", ())
             ],
-            bytes=lengths if algorithm.takes_messages and algorithm.kind != "block" else [],
+            bytes=lengths if algorithm.takes_messages and not algorithm.is_block_cipher else [],
             operations=[view.operation] if view.operation in ON_REQUEST else [],
         )
     ]
@@ -190,7 +190,7 @@ def _along(arranged: Arrangement, cell: Cell, algorithm: Algorithm) -> Sequence[
     """The points that a curve could have."""
     view, along = arranged.view, arranged.sheet.grid.along or ""
     if along == "bytes":
-        return [] if algorithm.kind == "block" else _lengths(view)
+        return [] if algorithm.is_block_cipher else _lengths(view)
     if along == "key_bits":
         plotted = {tick.value for tick in arranged.sheet.x_axis.ticks} if arranged.sheet.x_axis else set()
         sizes = [b for b in algorithm.manifest.key_bits if b in plotted or b in algorithm.default_key_bits]

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from cipherbed.bench.kinds.symmetric import DEFAULT_BYTES
-from cipherbed.bench.request import Name
-from cipherbed.catalog.manifest import KindName, Language, OptionValue
+from cipherbed.bench.request import DEFAULT_BYTES, Name
+from cipherbed.catalog.kind import KindName, kinds
+from cipherbed.catalog.manifest import Language, OptionValue
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.metrics import MetricName
 from cipherbed_agent.contract import Basis, Model
@@ -25,13 +25,7 @@ LENGTHS = [16, 64, 128, 256, 1024]
 
 MESSAGE = "message"
 """Stands for each kind's operation that takes a whole message from the key on."""
-WHOLE_MESSAGE: dict[KindName, str] = {
-    "mode": "packet",
-    "stream": "packet",
-    "aead": "encrypt",
-    "hash": "hash",
-    "mac": "mac",
-}
+WHOLE_MESSAGE = {name: kind.whole_message for name, kind in kinds().items() if kind.whole_message}
 
 ON_ONE_BOARD: tuple[Display, ...] = ("setup", "length", "sweep", "pareto", "histogram")
 SETUPS = ("key-setup", "decrypt-key-setup", "iv-setup")

@@ -5,12 +5,13 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
 from cipherbed import units
-from cipherbed.compare.cell import Cell
+from cipherbed.compare.cell import Cell, kind_of
 from cipherbed.compare.comparison import ComparisonWarning, SuggestedFilter
 from cipherbed.compare.grid import grouped, place_of
 from cipherbed.compare.labels import board_name
 from cipherbed.compare.metrics import Metric
 from cipherbed.compare.view import View
+from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
 Value = TypeVar("Value", int, str)
@@ -45,7 +46,14 @@ def _task_of(cell: Cell) -> Hashable:
 
 
 def _outgrows_cache(cell: Cell) -> bool:
-    return cell.basis is Basis.MODELLED and max(cell.ram_bytes or 0, cell.flash_bytes or 0) > CACHE_BYTES
+    board = board_types().get(cell.board)
+    is_left_out = cell.basis is Basis.MODELLED and board is not None and board.family.has_cache
+    return is_left_out and max(cell.ram_bytes or 0, cell.flash_bytes or 0) > CACHE_BYTES
+
+
+def _is_one_block(cell: Cell) -> bool:
+    kind = kind_of(cell)
+    return kind is not None and kind.messages == "one-block"
 
 
 def caveats(
@@ -67,7 +75,7 @@ def caveats(
         yield ComparisonWarning(
             code="languages",
             title="C against assembly",
-            text="The difference may lie in the programming and not in the algorithm.",
+            text="The difference may come from the implementation and not from the algorithm.",
             remedies=_remedies("language", ["c", "assembly"], lambda name: "C" if name == "c" else name),
         )
     if compilers := _differing([cells] if across else columns, lambda cell: cell.built_with):
@@ -109,7 +117,7 @@ def caveats(
 def _lengths(columns: Sequence[Sequence[Cell]], metric: Metric) -> Iterator[ComparisonWarning]:
     # Per byte, a block cipher's one block is as good as another's.
     per_byte = metric.name in ("cycles-per-byte", "throughput")
-    unlike = [cells for cells in columns if not (per_byte and all(cell.kind == "block" for cell in cells))]
+    unlike = [cells for cells in columns if not (per_byte and all(map(_is_one_block, cells)))]
     if lengths := _differing(unlike, lambda cell: cell.length):
         listed = units.some([units.count(length) for length in sorted(lengths)], 6)
         yield ComparisonWarning(

@@ -24,7 +24,7 @@ def compare(
     same_inputs = old.run.seed == new.run.seed
     same_image = before and now and before.image_digest and before.image_digest == now.image_digest
     if same_image and new.run.basis == Basis.MEASURED and (same_inputs or new.noisy):
-        return "noise", "the board ran the very same image"
+        return "noise", "the board ran the same image"
     if new.noisy:
         # Interference only ever slows a sample down, so the slower side is judged by its fastest.
         slower, faster = (new, old) if rise > 0 else (old, new)
@@ -36,8 +36,8 @@ def compare(
     if before and now and before.compiler != now.compiler:
         compilers = f"from {before.compiler} to {now.compiler}"
         if before.source_digest == now.source_digest:
-            return "compiler-changed", f"the code is the same, and the compiler went {compilers}"
-        return direction, f"both the code and the compiler changed, the latter {compilers}"
+            return "compiler-changed", f"the code is the same, but the compiler changed {compilers}"
+        return direction, f"the code changed, and the compiler changed {compilers}"
     if new.timed and not same_inputs and new.extremes.minimum != new.extremes.maximum:
         return direction, "the seed changed, and the time varies with the inputs"
     return direction, ""

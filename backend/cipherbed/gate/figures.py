@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
+from cipherbed import units
 from cipherbed.bench.request import Task
+from cipherbed.bench.result import RunRecord
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.variant import DEFAULT_COMPILER
 from cipherbed.toolchain.compilers import is_usual_level
@@ -43,7 +45,7 @@ class Provenance(_Read):
 
 
 class Benchmark(_Read):
-    """The part of a run's JSON that a gate needs."""
+    """A run as a saved baseline holds it: the part of a `RunRecord` that a gate needs."""
 
     algorithm: str
     implementation: str
@@ -63,6 +65,10 @@ class Benchmark(_Read):
     measurements: list[Timed]
     seed: int | None = None
     build: Provenance | None = None
+
+    @classmethod
+    def of(cls, record: RunRecord) -> "Benchmark":
+        return cls.model_validate(record.model_dump())
 
     @property
     def name(self) -> str:
@@ -126,9 +132,9 @@ class Figure:
 
     @property
     def noisy(self) -> bool:
-        """A real AVR counts as exactly as its emulator. A board with caches and a kernel does not."""
+        """Some real boards count as exactly as their emulators. A board with caches and a kernel does not."""
         board = board_types().get(self.run.board)
-        exact = board is not None and board.architecture == "avr"
+        exact = board is not None and board.family.exact_cycles
         return self.timed is not None and self.run.basis == Basis.MEASURED and not exact
 
 
@@ -139,8 +145,5 @@ def _settings(values: dict[str, OptionValue]) -> list[str]:
 def amount(metric: Metric, value: float, sign: str = "") -> str:
     """In words, with its unit."""
     if metric == "seconds":
-        units = (("s", 1), ("ms", 1e3), ("µs", 1e6))
-        unit, scale = next(((u, s) for u, s in units if abs(value) * s >= 1), ("ns", 1e9))
-        return f"{value * scale:{sign},.2f} {unit}"
-    cycles = "cycle" if abs(value) == 1 else "cycles"
-    return f"{round(value):{sign},} {cycles if metric == 'cycles' else 'B'}"
+        return units.exact_seconds(value, sign)
+    return units.exact_cycles(value, sign) if metric == "cycles" else units.exact_bytes(value, sign)

@@ -21,7 +21,7 @@ from cipherbed.errors import InputError
 from cipherbed.gate.figures import Benchmark
 from cipherbed.gate.rules import FileName, Rules, Whole
 from cipherbed_agent.contract import Model
-from cipherbed_agent.files import decoded
+from cipherbed_agent.text import decode_text
 
 VERSION = 1
 MAX_GATE_BYTES = 256 << 10
@@ -67,14 +67,14 @@ def read_saved(path: Path) -> Saved:
 
 def parse_gate(name: str, data: bytes) -> GateFile:
     require_size(name, data, MAX_GATE_BYTES)
-    document = parse_toml(name, decoded(data))
+    document = parse_toml(name, decode_text(data))
     take_version(name, document, VERSION)
     return validated(GateFile, name, document)
 
 
 def parse_saved(name: str, data: bytes) -> Saved:
     require_size(name, data, MAX_BASELINE_BYTES)
-    document = parse_json(name, decoded(data))
+    document = parse_json(name, decode_text(data))
     if not isinstance(document, dict) or "runs" not in document:
         raise InputError(
             f"{name} has no `runs`. A baseline comes from `gate --save-baseline` or `bench --json`."

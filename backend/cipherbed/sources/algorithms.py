@@ -1,55 +1,21 @@
 """A source as an algorithm: one of the catalogue's with the source's implementations, or a new one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.cases import Case, is_for_kind
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import (
-    Case,
-    Evidence,
-    Implementation,
-    Manifest,
-    NumberCase,
-    Security,
-)
+from cipherbed.catalog.manifest import Evidence, ImplementationManifest, Manifest, Security
 from cipherbed.catalog.names import fold, listed
-from cipherbed.catalog.variant import Variant
 from cipherbed.errors import InputError
-from cipherbed.sources.in_use import in_use
-from cipherbed.sources.program import Program, Shape, require_symmetric
+from cipherbed.sources.program import Program, Shape, require_uploadable
 from cipherbed.sources.source import Source
-from cipherbed.sources.vector_text import KeystreamCase, ShortCase, Unusable
+from cipherbed.vectors.cases import KeystreamCase, ShortCase, Unusable
 
-KIND_NAMES = {
-    "block": "a block cipher",
-    "mode": "a mode",
-    "stream": "a stream cipher",
-    "hash": "a hash",
-    "mac": "a MAC",
-    "aead": "an AEAD",
-}
 _USUAL_KEY_BITS, _USUAL_IV_BITS = 128, 64
 _MAX_DEFAULT_KEYS = 3
-
-
-@dataclass(frozen=True)
-class Brought(Algorithm):
-    """It has a `base` where one of our modes or MACs runs over the source."""
-
-    source: Source = field(kw_only=True)
-    catalogued: Algorithm | None = field(kw_only=True)
-    """What it is checked against. None for a new algorithm."""
-
-
-def algorithm_of(variant: Variant) -> Algorithm:
-    algorithms = load_catalog().algorithms
-    if variant.source is None:
-        return algorithms[variant.algorithm]
-    source, known = in_use(variant.source), algorithms.get(variant.algorithm)
-    return implementing(source, known) if known else new_algorithm(source)
 
 
 def new_slug(source: Source) -> str:
@@ -57,18 +23,18 @@ def new_slug(source: Source) -> str:
     return f"new-{source.name}" if source.name in load_catalog().algorithms else source.name
 
 
-def implementing(source: Source, known: Algorithm) -> Brought:
+def implementing(source: Source, known: Algorithm) -> Algorithm:
     """The source as `known`, or as the base that `known` is derived from. Raises `InputError`."""
     shape = _shape(source)
-    require_symmetric(known)
+    require_uploadable(known)
     under = known.base if known.base and known.base.kind == shape.kind else None
     if under and any(program.one_shot for program in source.programs.values()):
-        raise InputError(f"The source hashes in one call, so {known.slug} cannot be made of it.")
+        raise InputError(f"The source hashes in one call, so {known.slug} cannot be built on it.")
     target = under or known
-    if shape.kind != target.kind and (shape.kind, target.kind) != ("stream", "mode"):
-        raise InputError(
-            f"The source is {KIND_NAMES[shape.kind]}, but {known.slug} is {KIND_NAMES[known.kind]}."
-        )
+    if shape.kind != target.kind and not (
+        shape.kind.source and target.kind.name in shape.kind.source.also_implements
+    ):
+        raise InputError(f"The source is {shape.kind.noun}, but {known.slug} is {known.kind.noun}.")
     _require_same_sizes(shape, target)
 
     manifest, programs = known.manifest, source.programs.values()
@@ -104,20 +70,20 @@ def implementing(source: Source, known: Algorithm) -> Brought:
         "implementations": implementations,
     }
     manifest = manifest.model_copy(update=changes)
-    return Brought(known.slug, known.kind, known.folder, manifest, under, source=source, catalogued=known)
+    return Algorithm(known.slug, known.kind, known.folder, manifest, under)
 
 
 def _require_same_sizes(shape: Shape, target: Algorithm) -> None:
     for what, own, ours in (
         ("blocks", shape.block_bytes, target.manifest.block_bytes),
-        ("digests" if shape.kind == "hash" else "tags", shape.tag_bytes, target.manifest.tag_bytes),
+        (f"{shape.kind.tag_name}s", shape.tag_bytes, target.manifest.tag_bytes),
     ):
         if own and own != ours:
             raise InputError(f"The source's {what} have {own} bytes, but {target.slug}'s have {ours or 0}.")
 
 
 @lru_cache(maxsize=2)
-def new_algorithm(source: Source) -> Brought:
+def new_algorithm(source: Source) -> Algorithm:
     shape = _shape(source)
     for program in source.programs.values():
         if (program.shape.block_bytes, program.shape.tag_bytes) != (shape.block_bytes, shape.tag_bytes):
@@ -154,7 +120,7 @@ def new_algorithm(source: Source) -> Brought:
         },
         known_answers=cases,
     )
-    return Brought(new_slug(source), shape.kind, Path(source.name), manifest, source=source, catalogued=None)
+    return Algorithm(new_slug(source), shape.kind, Path(source.name), manifest)
 
 
 def completed(case: Case, key_bits: Sequence[int], block_bytes: int | None) -> Case:
@@ -174,9 +140,9 @@ def _served(program: Program, algorithm: Algorithm) -> list[int]:
     return [bits for bits in sizes if program.any_key or bits in (program.shape.key_bits or sizes)]
 
 
-def _implementation(source: Source, name: str, key_bits: list[int] | None) -> Implementation:
+def _implementation(source: Source, name: str, key_bits: list[int] | None) -> ImplementationManifest:
     program = source.programs[name]
-    return Implementation(
+    return ImplementationManifest(
         description=f"From a source, in the interface of {program.interface}.",
         sources=source.units(program),
         architectures=list(program.architectures),
@@ -190,12 +156,12 @@ def _implementation(source: Source, name: str, key_bits: list[int] | None) -> Im
 
 def _require_sizes(source: Source, shape: Shape, key_bits: list[int], iv_bits: list[int]) -> None:
     program = next(iter(source.programs.values()))
+    sizes = shape.kind.sizes
     lacking = {
-        "KEY_BITS": shape.kind != "hash" and not key_bits,
-        "IV_BITS": not iv_bits and 0 not in shape.iv_bits and shape.kind in ("stream", "aead"),
-        "BLOCK_BYTES": shape.kind == "block" and not shape.block_bytes,
-        "DIGEST_BYTES": shape.kind == "hash" and not shape.tag_bytes,
-        "TAG_BYTES": shape.kind in ("mac", "aead") and not shape.tag_bytes,
+        "KEY_BITS": "key" in sizes and not key_bits,
+        "IV_BITS": "iv" in sizes and not iv_bits and 0 not in shape.iv_bits,
+        "BLOCK_BYTES": "block" in sizes and not shape.block_bytes,
+        f"{shape.kind.tag_name.upper()}_BYTES": "tag" in sizes and not shape.tag_bytes,
     }
     if names := [f"{program.prefix.upper()}_{name}" for name, lacks in lacking.items() if lacks]:
         raise InputError(
@@ -226,22 +192,22 @@ def _own_cases(source: Source, shape: Shape) -> list[Case]:
 
 
 def _misfit(source: Source, shape: Shape, case: Case) -> str | None:
-    programs = source.programs.values()
-    if isinstance(case, NumberCase) or (isinstance(case, KeystreamCase) and shape.kind != "stream"):
-        return f"is not one for {KIND_NAMES[shape.kind]}"
-    keys = [0] if shape.kind == "hash" else [bits for p in programs for bits in p.shape.key_bits]
+    programs, kind = source.programs.values(), shape.kind
+    if not is_for_kind(case, kind) or (isinstance(case, KeystreamCase) and not kind.makes_keystream):
+        return f"is not for {kind.noun}"
+    keys = [0] if "key" not in kind.sizes else [bits for p in programs for bits in p.shape.key_bits]
     if keys and case.key_bits not in keys and not (case.key and any(p.any_key for p in programs)):
         return f"has a key of {case.key_bits} bits, not {listed(dict.fromkeys(keys))}"
-    ivs = shape.iv_bits if shape.kind in ("stream", "aead") else (0,)
+    ivs = shape.iv_bits if "iv" in kind.sizes else (0,)
     if ivs and 8 * len(case.iv) not in ivs:
         return f"has an IV of {8 * len(case.iv)} bits, not {listed(ivs)}"
-    if shape.kind == "block" and (not case.length or case.length % (shape.block_bytes or 1)):
+    if "block" in kind.sizes and (not case.length or case.length % (shape.block_bytes or 1)):
         return f"has {case.length} bytes, which are not whole blocks of {shape.block_bytes}"
-    tag = (case.output or case.tag) if shape.kind in ("hash", "mac") else case.tag
+    tag = (case.output or case.tag) if kind.digests else case.tag
     if (
         tag is not None
         and len(tag) != shape.tag_bytes
-        and not (shape.kind == "mac" and len(tag) < (shape.tag_bytes or 0))
+        and not (kind.digests and "key" in kind.sizes and len(tag) < (shape.tag_bytes or 0))
     ):
         return f"has a digest or tag of {len(tag)} bytes, not {shape.tag_bytes or 0}"
     return None

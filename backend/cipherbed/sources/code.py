@@ -5,20 +5,17 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from cipherbed.c_text import without_comments
 from cipherbed.sources.tree import ASSEMBLY_SUFFIXES, HEADER_SUFFIXES, UNIT_SUFFIXES, has_suffix
+from cipherbed_agent.family import families
+from cipherbed_agent.text import decode_text
 
-_COMMENT_OR_STRING = re.compile(r"""/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:\\.|[^"\\\n])*+"?|'\\?.'""", re.DOTALL)
 _INCLUDE = re.compile(r'^[ \t]*+[#.][ \t]*+include[ \t]*+["<]([^">\n]{1,240})[">]', re.MULTILINE)
 _DEFINITION = re.compile(
     r"\b(\w++)[\s*]++(?=(\w++)\s*+\((?:[^(){};]|\([^(){};]{0,99}+\)){0,600}+\)\s*+(?:\{|#\s*+e[ln]))"
 )
 _MAX_INCLUDES = 200
 _WORD = re.compile(r"[A-Za-z_]\w*")
-
-
-def without_comments(data: bytes) -> str:
-    text = data.decode("latin-1").replace("\\\n", "")
-    return _COMMENT_OR_STRING.sub(lambda found: " " if found[0][0] == "/" else found[0], text)
 
 
 def is_under(path: str, folder: str) -> bool:
@@ -66,6 +63,19 @@ class Code:
     def defining(self, function: str, folder: str = "") -> list[str]:
         """Assembly often defines by way of macros, so there any mention counts."""
         return [path for path in self.definitions.get(function, []) if is_under(path, folder)]
+
+    def mentions(self, word: str, folder: str) -> bool:
+        paths = (path for path in (*self.units, *self.headers) if is_under(path, folder))
+        return any(re.search(rf"\b{word}\b", self.text(path)) for path in paths if word in self.text(path))
+
+    def architectures(self, folder: str) -> tuple[str, ...]:
+        """SUPERCOP's file `architectures` names the only machines that an implementation is for."""
+        listed = set(decode_text(self.files.get(posixpath.join(folder, "architectures"), b"")).split())
+        return tuple(
+            name
+            for name, family in families().items()
+            if not listed or listed.intersection(family.uploads.supercop_architectures)
+        )
 
     @cached_property
     def definitions(self) -> dict[str, list[str]]:

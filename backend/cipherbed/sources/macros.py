@@ -1,6 +1,8 @@
-"""The sizes that a header states, read with no compiler: a server needs them before anything is built.
+"""The sizes that a header states, read with no compiler.
 
-The adapters assert each size again when they are compiled, so a misreading here cannot go unseen.
+The real preprocessor cannot do this. The sizes are needed to accept a job, by an API or a `cipherbed submit`
+that may have neither a compiler nor a sandbox, and a preprocessor leaves `(128 / 8)` unevaluated. The
+adapters assert each size again when they are compiled, so a misreading here cannot go unseen.
 """
 
 import ast

@@ -2,15 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.manifest import NUMERIC_KINDS, KindName
+from cipherbed.catalog.kind import Kind, kinds
 from cipherbed.errors import InputError
-from cipherbed_agent.board_types import Architecture
-
-Interface = Literal["cipherbed", "estream", "supercop", "felics"]
+from cipherbed_agent.family import families
 
 MAX_SIZE_BYTES = 1024
 """For a key, an IV, a block or a tag."""
@@ -20,7 +18,7 @@ MAX_SIZE_BYTES = 1024
 class Shape:
     """Sizes that are left empty are not stated."""
 
-    kind: KindName
+    kind: Kind
     key_bits: tuple[int, ...] = ()
     iv_bits: tuple[int, ...] = ()
     block_bytes: int | None = None
@@ -29,22 +27,25 @@ class Shape:
 
 @dataclass(frozen=True)
 class Program:
-    """One implementation within a source. Its paths are from the source's top."""
+    """How one implementation presents itself. In a source, its paths are from the source's top."""
 
-    interface: Interface
+    interface: str
     shape: Shape
     folder: str
     header: str | None
     """The one that its adapter includes. None if it relies on the library's."""
     entry_units: tuple[str, ...]
     """Those that define the interface's functions."""
+    library_header: Path | None = None
+    defines: tuple[str, ...] = ()
+    """What its usual harness defines."""
     algorithm: str | None = None
     """Its name, if the code states one."""
     name: str | None = None
     """The implementation's, where it is not its folder's."""
     units: tuple[str, ...] | None = None
     """All that is compiled, where the source lists it."""
-    architectures: tuple[Architecture, ...] = ("avr", "arm", "host")
+    architectures: tuple[str, ...] = field(default_factory=lambda: tuple(families()))
     prefix: str = "cb_source"
     """Of its functions in our interface: its own, or those that an adapter gives it."""
     key_macro: str | None = None
@@ -58,15 +59,15 @@ class Program:
     """A message can be split only at multiples of this."""
     block_calls: bool = False
     """Whether all but the last part of a message go to functions of their own."""
-
-    @property
-    def one_shot(self) -> bool:
-        return self.interface == "supercop"
+    one_shot: bool = False
+    """Whether one call takes the key and the whole message."""
 
 
-def require_symmetric(algorithm: Algorithm) -> None:
-    if algorithm.kind in NUMERIC_KINDS:
-        raise InputError(f"A source is a cipher, a hash, a MAC or an AEAD, which {algorithm.slug} is not.")
+def require_uploadable(algorithm: Algorithm) -> None:
+    """Raises `InputError` unless users' code can be of its kind."""
+    rules = [kind.source for kind in kinds().values() if kind.source]
+    if not algorithm.kind.source and all(algorithm.kind.name not in one.also_implements for one in rules):
+        raise InputError(f"{algorithm.slug} is {algorithm.kind.noun}, and a source cannot be one.")
 
 
 def slugify(name: str) -> str:

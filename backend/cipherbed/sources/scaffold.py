@@ -1,25 +1,29 @@
 """The files that `cipherbed new` writes: a toy that works, or an adapter around other code."""
 
+from pathlib import Path
 from string import Template
 
-from cipherbed.catalog.manifest import KindName
+from cipherbed.catalog.kind import Kind, kinds
 from cipherbed_agent.paths import FIRMWARE
 
 TEMPLATES = FIRMWARE / "adapters" / "templates"
-KINDS: tuple[KindName, ...] = ("block", "stream", "hash", "mac", "aead")
 
 
-def scaffold(slug: str, kind: KindName, adapter: bool) -> dict[str, str]:
+def scaffold_kinds() -> dict[str, Kind]:
+    return {name: kind for name, kind in kinds().items() if (kind.folder / "scaffold").is_dir()}
+
+
+def scaffold(slug: str, kind_name: str, adapter: bool) -> dict[str, str]:
     """By their names."""
-    name = slug.replace("-", "_")
+    name, own = slug.replace("-", "_"), kinds()[kind_name].folder / "scaffold"
 
-    def filled(template: str, **more: str) -> str:
-        text = (TEMPLATES / f"{template}.in").read_text(encoding="utf-8")
+    def filled(folder: Path, template: str, **more: str) -> str:
+        text = (folder / f"{template}.in").read_text(encoding="utf-8")
         return Template(text).substitute(name=name, NAME=name.upper(), slug=slug, **more)
 
-    if adapter:
-        header = filled("header.h", declarations=filled(f"{kind}.h"), context=filled("adapter-context.h"))
-        code = filled("adapter.cpp", functions=filled(f"{kind}-adapter.cpp"))
-        return {f"cb_{name}.h": header, f"cb_{name}.cpp": code}
-    header = filled("header.h", declarations=filled(f"{kind}.h"), context=filled("context.h"))
-    return {f"cb_{name}.h": header, f"cb_{name}.c": filled("toy.c", functions=filled(f"{kind}.c"))}
+    context, code = ("adapter-context.h", "adapter.cpp") if adapter else ("context.h", "toy.c")
+    parts = {"declarations": filled(own, "declarations.h"), "context": filled(TEMPLATES, context)}
+    return {
+        f"cb_{name}.h": filled(TEMPLATES, "header.h", **parts),
+        f"cb_{name}{Path(code).suffix}": filled(TEMPLATES, code, functions=filled(own, code)),
+    }

@@ -13,11 +13,11 @@ from cipherbed.catalog.names import listed
 from cipherbed.errors import InputError
 from cipherbed.sources.archives import pack, read_archive, read_path
 from cipherbed.sources.code import Code, is_under, nearness
-from cipherbed.sources.foreign import SUPERCOP_CALLS, estream_programs, felics_programs, supercop_programs
-from cipherbed.sources.own import own_programs
+from cipherbed.sources.interface import interfaces
 from cipherbed.sources.program import Program, slugify
 from cipherbed.sources.tree import MAX_ARCHIVE_BYTES, Tree
-from cipherbed.sources.vectors import VectorFile, vector_files
+from cipherbed.vectors.cases import VectorFile
+from cipherbed.vectors.files import vector_files
 
 ONLY_IMPLEMENTATION = "source"
 """Whatever its folder is called, so that a gate finds it again in another checkout."""
@@ -41,6 +41,8 @@ class Source:
     programs: dict[str, Program]
     given_vectors: VectorFile | None = None
     """To be used in place of its own."""
+    trusted: bool = False
+    """Whether its user has asked for it to be built and run without the sandbox."""
 
     @cached_property
     def vectors(self) -> list[VectorFile]:
@@ -116,27 +118,26 @@ def recognise(tree: Tree) -> Source:
 
 
 def _programs(code: Code) -> list[Program]:
-    """Code in our interface may be an adapter around any other, and SUPERCOP's wraps eSTREAM's."""
-    if own := list(own_programs(code)):
-        return own
-    programs = [*estream_programs(code), *felics_programs(code)]
-    taken = {program.folder for program in programs}
-    programs += [program for program in supercop_programs(code) if program.folder not in taken]
+    programs: list[Program] = []
+    for interface in interfaces().values():
+        taken = {program.folder for program in programs}
+        programs += [program for program in interface.programs(code) if program.folder not in taken]
+        if programs and interface.wraps_others:
+            break
     if programs:
         return programs
-    for call in SUPERCOP_CALLS.values():
-        if paths := code.defining(call):
-            raise InputError(f"{paths[0]} defines {call}, but no api.h beside it gives its CRYPTO_* sizes.")
+    if near_miss := next(filter(None, (one.near_miss(code) for one in interfaces().values())), None):
+        raise InputError(near_miss)
     raise InputError(
-        "The source has none of the interfaces that Cipherbed knows: its own (cb_NAME_ctx), eSTREAM's "
-        "(ECRYPT_keysetup), SUPERCOP's (crypto_stream_xor, crypto_aead_encrypt or crypto_hash, with api.h) "
-        "or FELICS's for block ciphers (RunEncryptionKeySchedule). `cipherbed new --adapter` wraps any other."
+        "The source has none of the interfaces that Cipherbed knows: "
+        f"{listed(one.description for one in interfaces().values())}. "
+        "`cipherbed new --adapter` wraps any other."
     )
 
 
 def _algorithm_name(program: Program, around: Sequence[str], programs: int) -> str:
     folders = [*around, *filter(None, program.folder.split("/"))]
-    if program.interface in ("cipherbed", "estream") and (stated := slugify(program.algorithm or "")):
+    if interfaces()[program.interface].states_name and (stated := slugify(program.algorithm or "")):
         return stated
     for place, folder in reversed(list(enumerate(folders))):
         if felics := re.fullmatch(r"(.+_\d+_\d+)_v\d+", folder):

@@ -5,11 +5,9 @@ from contextlib import suppress
 from pydantic import Field
 
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import KindName
 from cipherbed.catalog.names import fold
 from cipherbed.errors import InputError
 from cipherbed.sources.algorithms import implementing, new_algorithm, new_slug
-from cipherbed.sources.program import Interface
 from cipherbed.sources.source import Source
 from cipherbed_agent.contract import Model
 
@@ -17,8 +15,8 @@ from cipherbed_agent.contract import Model
 class SourceSummary(Model):
     digest: str
     name: str
-    interface: Interface
-    kind: KindName
+    interface: str
+    kind: str
     implementations: list[str]
     files: int
     bytes: int
@@ -49,7 +47,7 @@ def summarise(source: Source) -> SourceSummary:
         digest=source.digest,
         name=source.name,
         interface=program.interface,
-        kind=program.shape.kind,
+        kind=program.shape.kind.name,
         implementations=list(source.programs),
         files=len(source.code.files),
         bytes=sum(map(len, source.code.files.values())),

@@ -1,6 +1,5 @@
 """A source's files in memory: within the limits, without clutter, and the same however they were saved."""
 
-import codecs
 import io
 import posixpath
 import re
@@ -8,7 +7,9 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from cipherbed.documents import plain_text
 from cipherbed.errors import InputError
+from cipherbed.vectors.files import VECTOR_SUFFIXES
 
 MAX_ARCHIVE_BYTES = 16 << 20
 MAX_UNPACKED_BYTES = 32 << 20
@@ -21,7 +22,6 @@ CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++")
 ASSEMBLY_SUFFIXES = (".s", ".sx")
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".inc", ".i", ".macros")
 UNIT_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, *ASSEMBLY_SUFFIXES)
-VECTOR_SUFFIXES = (".json", ".txt", ".rsp", ".kat", ".fax", ".test-vectors")
 
 _TEXT_SUFFIXES = (*UNIT_SUFFIXES, *HEADER_SUFFIXES, *VECTOR_SUFFIXES, ".toml")
 _CLUTTER_NAMES = ("__macosx", "__pycache__", "node_modules", "cmakefiles", "thumbs.db", "desktop.ini")
@@ -51,18 +51,6 @@ def is_clutter(path: str) -> bool:
     return hidden or has_suffix(path, _CLUTTER_SUFFIXES)
 
 
-def plain_text(data: bytes) -> bytes:
-    """With no byte-order mark, in a code that includes ASCII, and with Unix line ends."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        data = data.decode("utf-32", errors="replace").encode()
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", errors="replace").encode()
-    elif b"\0" in data[:2] and b"\0" in data[2:4]:
-        data = data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace").encode()
-    data = data.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")  # DOS ended its files with Ctrl-Z.
-    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-
-
 def too_large() -> InputError:
     return InputError(f"Unpacked, the source is larger than the limit of {MAX_UNPACKED_BYTES >> 20} MB.")
 
@@ -80,7 +68,9 @@ class Collector:
         """An entry's path, or None if it is clutter. Every entry comes here first, folders too."""
         self._entries += 1
         if self._entries > MAX_ENTRIES:
-            raise InputError(f"The source has more than {MAX_ENTRIES:,} entries, clutter included.")
+            raise InputError(
+                f"The source has more than {MAX_ENTRIES:,} entries, counting those that are ignored."
+            )
         path = _inside(unicodedata.normalize("NFC", name))
         if path is None:
             raise InputError(f"The path {name[:200]!r} leaves the source.")
@@ -150,7 +140,7 @@ def _followed(path: str, links: dict[str, str]) -> str:
         if link is None:
             return path
         path = (links[link] + path.removeprefix(link)).lstrip("/")
-    raise InputError(f"The links around {path[:200]} go in a circle.")
+    raise InputError(f"The links around {path[:200]} form a loop.")
 
 
 def _is_absolute(name: str) -> bool:

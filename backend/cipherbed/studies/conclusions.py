@@ -85,7 +85,7 @@ def _needs(test: Test) -> str:
 
 
 def _run_ids(figures: Sequence[Found]) -> list[int]:
-    return list(dict.fromkeys(f.reading.run_id for f in figures if f.reading and f.reading.run_id))
+    return list(dict.fromkeys(f.reading.cell.run_id for f in figures if f.reading and f.reading.cell.run_id))
 
 
 def _missing(figures: Sequence[Found]) -> list[str]:
@@ -106,7 +106,7 @@ def _nothing(why: str | None, figures: Sequence[Found]) -> StudyEvidence:
 def _outcome(check: Check, found: Found) -> StudyEvidence:
     if found.reading is None or found.missing:
         return _nothing(found.gap, [found])
-    run = found.reading.run
+    run = found.reading.cell
     return StudyEvidence(
         standing="holds" if run.outcome == check.outcome else "does-not-hold",
         value=None,

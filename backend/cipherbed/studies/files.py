@@ -9,7 +9,7 @@ from cipherbed.documents import parse_toml, read_bytes, take_version, validated
 from cipherbed.errors import InputError
 from cipherbed.studies.format import VERSION, StudyFile
 from cipherbed.studies.study import Study
-from cipherbed_agent.files import decoded
+from cipherbed_agent.text import decode_text
 
 MAX_STUDY_BYTES = 512 << 10
 
@@ -26,7 +26,7 @@ def _built_in(path: Path) -> Study:
 
 
 def read_text(path: Path) -> str:
-    return decoded(read_bytes(path, MAX_STUDY_BYTES))
+    return decode_text(read_bytes(path, MAX_STUDY_BYTES))
 
 
 def parse_study(name: str, text: str) -> Study:

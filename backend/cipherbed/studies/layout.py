@@ -92,7 +92,7 @@ def _table(table: Table, grid: Sequence[Sequence[Entry | None]], results: Result
 
 def _pair(entry: Entry, results: Results, marks: list[int]) -> FigurePair:
     target = entry.spot.target
-    found = results.like(target) if target else Found(None, None, "has no cell of ours")
+    found = results.like(target) if target else Found(None, None, "has no figure of ours to compare with")
     least = results.best(target) if target and target.others else Found(None, None)
     ours, best = _ours(entry, found), _ours(entry, least)
     return FigurePair(
@@ -121,5 +121,5 @@ def _ours(entry: Entry, found: Found) -> OurFigure | None:
         implementation=labels.implementation(found.reading.variant),
         scaled=found.reading.task.scaled,
         partial=bool(found.missing),
-        run_id=found.reading.run_id,
+        run_id=found.reading.cell.run_id,
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 from cipherbed.bench.estimate import estimate
 from cipherbed.bench.matrix import expand, find_boards
 from cipherbed.bench.request import SCALED, RunSpec, Task
-from cipherbed.catalog.external_libraries import lacking
+from cipherbed.catalog.external_libraries import missing_library
 from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.manifest import REFERENCE, OptionValue
 from cipherbed.catalog.names import fold, listed, pick, unknown
@@ -80,7 +80,7 @@ class Plan:
     @property
     def notices(self) -> list[str]:
         return [
-            f"`{name}` is not installed for {board}, so `{other}` stands in, which is less like the paper."
+            f"`{name}` is not installed for {board}, so `{other}` is used, which is less like the paper."
             for (name, board), other in self._stood_in.items()
         ]
 
@@ -97,14 +97,14 @@ class Plan:
             except InputError as error:
                 raise InputError(f"{size} #{number}: {error}") from error
             if measurements > MAX_MEASUREMENTS:
-                raise InputError(f"The {size} jobs come to more than {MAX_MEASUREMENTS:,} measurements.")
+                raise InputError(f"The {size} jobs have more than {MAX_MEASUREMENTS:,} measurements.")
         return list(runs.values())
 
     def _available(self, name: str, job: Job, board: str) -> str:
         if name not in self._stand_ins or not job.algorithms:
             return name
         implementation = load_catalog().find(job.algorithms[0])[0].manifest.implementations.get(name)
-        if implementation is None or not lacking(implementation, find_board(board).architecture):
+        if implementation is None or not missing_library(implementation, find_board(board).family):
             return name
         return self._stood_in.setdefault((name, board), self._stand_ins[name])
 

@@ -1,13 +1,14 @@
-"""Our side of a study: among the results at hand, the figure for each cell."""
+"""Our side of a study: among the results that there are, the figure for each cell."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from cipherbed.bench.request import RunSpec, Task
-from cipherbed.bench.result import NO_VERDICT, Measurement, RunReport, find_measurement
+from cipherbed.bench.result import NO_VERDICT, Measurement, RunRecord, find_measurement
 from cipherbed.catalog.variant import Variant
-from cipherbed.compare.cell import Cell
+from cipherbed.compare.cell import Cell, cell_of
 from cipherbed.studies.format import Metric
 from cipherbed.studies.plan import MEMORY, Candidate, Target, unscaled
 from cipherbed.units import words
@@ -26,59 +27,52 @@ class Machine:
 
 @dataclass(frozen=True)
 class Reading:
-    """A cell's result, whether it comes from a server's store or from a run made here."""
+    """A cell, and the one counter that studies need besides."""
 
-    variant: Variant
-    machine: Machine
-    task: Task
-    run: Cell | RunReport
-    timed: Cell | Measurement | None
+    cell: Cell
     multiplications: float | None
-    run_id: int | None = None
+
+    @property
+    def variant(self) -> Variant:
+        return self.cell.variant
+
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.cell.board, self.cell.basis, self.cell.cpu, self.cell.clock_hz)
+
+    @cached_property
+    def task(self) -> Task:
+        return Task(operation=self.cell.operation, workload=self.cell.workload)
 
     @property
     def decided(self) -> bool:
         """A lab fault or a cancelled run says nothing about the code."""
-        return self.run.outcome not in (None, *NO_VERDICT)
+        return self.cell.outcome not in NO_VERDICT
 
     def value(self, metric: Metric) -> float | None:
-        run = self.run
+        cell = self.cell
         if metric in MEMORY:
             # What does not fit was still built, but its stack is unknown.
-            built = run.outcome is Outcome.DOES_NOT_FIT and metric != "ram"
-            size: int | None = getattr(run, f"{metric}_bytes")
-            return size if run.outcome is Outcome.PASSED or built else None
-        if run.outcome is not Outcome.PASSED or self.timed is None:
+            built = cell.outcome is Outcome.DOES_NOT_FIT and metric != "ram"
+            size: int | None = getattr(cell, f"{metric}_bytes")
+            return size if cell.outcome is Outcome.PASSED or built else None
+        if cell.outcome is not Outcome.PASSED:
             return None
         if metric == "multiplications":
             return self.multiplications
-        whole = self.timed.seconds if metric in PER_SECOND else self.timed.cycles
+        whole = cell.seconds if metric in PER_SECOND else cell.cycles
         length = self.task.length if metric.endswith("/byte") else 1
         return None if whole is None else whole * PER_SECOND.get(metric, 1) / length
 
 
-def _multiplications(measurement: Measurement | None) -> float | None:
-    return (measurement.mean_counters.get("multiplications") or None) if measurement else None
-
-
 def of_cell(cell: Cell, measurement: Measurement | None) -> Reading:
-    machine = Machine(cell.board, cell.basis, cell.cpu, cell.clock_hz)
-    task = Task(operation=cell.operation, workload=cell.workload)
-    return Reading(cell.variant, machine, task, cell, cell, _multiplications(measurement), cell.run_id)
+    return Reading(cell, (measurement.mean_counters.get("multiplications") or None) if measurement else None)
 
 
-def of_run(
-    spec: RunSpec,
-    report: RunReport,
-    run_id: int | None = None,
-    cpu: str | None = None,
-    clock_hz: int | None = None,
-) -> Iterator[Reading]:
-    assert report.basis
+def of_run(spec: RunSpec, record: RunRecord, run_id: int | None = None) -> Iterator[Reading]:
     for task in spec.tasks:
-        timed = find_measurement(report.measurements, task.operation, task.workload)
-        machine = Machine(spec.board, report.basis, cpu, clock_hz)
-        yield Reading(spec.variant, machine, task, report, timed, _multiplications(timed), run_id)
+        measurement = find_measurement(record.measurements, task.operation, task.workload)
+        yield of_cell(cell_of(spec, record, task, run_id=run_id), measurement)
 
 
 @dataclass(frozen=True)
@@ -167,10 +161,10 @@ class Results:
         telling = [one for one in readings if not (missing and one.decided)]
         if not telling:
             return Found(None, None, why_missing(missing), missing)
-        run = telling[0].run
-        if run.outcome is Outcome.PASSED:
+        cell = telling[0].cell
+        if cell.outcome is Outcome.PASSED:
             return Found(None, telling[0], f"this board or implementation gives no {target.metric}")
-        gap = ": ".join(filter(None, [words(run.outcome or ""), run.reason]))
+        gap = ": ".join(filter(None, [words(cell.outcome), cell.reason]))
         return Found(None, telling[0], gap, missing)
 
     def _for(self, target: Target, candidate: Candidate, swap: bool) -> Iterable[Reading]:

@@ -10,7 +10,7 @@ from cipherbed.sources.source import Source
 
 
 def swapped_runs(specs: Sequence[RunSpec], source: Source, replaces: str | None) -> list[RunSpec]:
-    """The same work for the source, which must be in use, as far as it takes those sizes of key and IV."""
+    """The same work for the source, as far as it takes those sizes of key and IV."""
     algorithms = sorted({spec.variant.algorithm for spec in specs})
     if not replaces and source.name not in algorithms:
         raise InputError(f"Say which algorithm the source replaces: {listed(algorithms)}.")
@@ -24,7 +24,7 @@ def swapped_runs(specs: Sequence[RunSpec], source: Source, replaces: str | None)
     runs, refusals = [], []
     for selection in selections.values():
         try:
-            runs += expand(selection)
+            runs += expand(selection, source)
         except InputError as error:
             refusals.append(error)
     if not runs:

@@ -1,4 +1,4 @@
-"""build(variant, board type) -> Build: cross-compiled, and cached by content."""
+"""build(implementation, variant, board type) -> Build: cross-compiled, and cached by content."""
 
 import contextlib
 import tempfile
@@ -10,15 +10,14 @@ from pydantic import ValidationError
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.catalog.variant import Variant
 from cipherbed.errors import MachineFault
-from cipherbed.sources.algorithms import Brought, algorithm_of
-from cipherbed.sources.in_use import is_sandboxed
-from cipherbed.toolchain.adapters import ADAPTERS, bind_source, dialect_flags, lenient
+from cipherbed.sources.implementation import Implementation
+from cipherbed.sources.interface import ADAPTERS
 from cipherbed.toolchain.binding import HARNESS, bind
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, NoCxxCompiler
 from cipherbed.toolchain.compilers import with_compiler
 from cipherbed.toolchain.digests import digest_sources, digest_words
-from cipherbed.toolchain.harness import HARNESS_INCLUDES
-from cipherbed.toolchain.link import SANITIZERS, BuildSpec, make
+from cipherbed.toolchain.files import SANITIZERS, BuildSpec
+from cipherbed.toolchain.harness import HARNESS_INCLUDES, RUNTIME
 from cipherbed.toolchain.machine import machine_faults
 from cipherbed.toolchain.records import Build, BuildRecord
 from cipherbed.toolchain.targets import default_optimisation, target_for
@@ -28,62 +27,57 @@ from cipherbed_agent.paths import cache_dir
 
 @machine_faults()
 def build(
-    variant: Variant, board: BoardType, entries: Collection[str], sanitize: bool = False, room: int = 0
+    implementation: Implementation,
+    variant: Variant,
+    board: BoardType,
+    entries: Collection[str],
+    sanitize: bool = False,
+    room: int = 0,
 ) -> Build:
     """Link `entries` with the harness. A failed build is a `Build` too, with no image.
 
     Raises `MachineFault` if the machine failed, and not the code.
 
-    With `sanitize`, a host image has AddressSanitizer and UBSan; its costs then mean nothing. A source's
-    buffers hold a message of `room` bytes, where that is more than the board's usual.
+    With `sanitize`, a host image has AddressSanitizer and UBSan; its costs then mean nothing. The buffers
+    hold a message of `room` bytes, where that is more than the board's usual.
     """
-    algorithm, target, program = algorithm_of(variant), target_for(board), None
-    if isinstance(algorithm, Brought):
-        program = algorithm.source.programs[variant.implementation]
-        target, binding = lenient(target), bind_source(algorithm, variant, board, room)
-    else:
-        binding = bind(algorithm, variant, board)
-    chosen = with_compiler(target, board, variant.compiler)
-    checks = SANITIZERS if sanitize else ()
-    order = BuildSpec(
-        algorithm=algorithm,
-        program=program,
+    target = target_for(board, strict=implementation.trust == "library")
+    binding = bind(implementation, variant, board, room)
+    chosen, checks = with_compiler(target, board, variant.compiler), SANITIZERS if sanitize else ()
+    spec = BuildSpec(
+        implementation=implementation,
         board=board,
         target=target,
         chosen=chosen,
         binding=binding,
         entries=sorted(entries),
-        flags=[
-            f"-O{variant.optimisation}",
-            *checks,
-            *(dialect_flags(program) if program else []),
-            *binding.defines,
-        ],
+        flags=[f"-O{variant.optimisation}", *checks, *implementation.interface.flags, *binding.defines],
         library_flags=[f"-O{variant.optimisation}", *checks, *binding.library.defines],
         harness_flags=[f"-O{default_optimisation(board)}", *checks],
         sanitize=sanitize,
     )
-    outside = binding.library.outside
-    sources = [*binding.sources, *binding.headers, *binding.library.sources]
+    external = binding.library.external
+    sources = [*binding.sources, *binding.support, *binding.headers, *binding.library.sources]
+    digest = digest_sources([*sources, external.archive] if external else sources, binding.include_folders)
     record = BuildRecord(
         compiler=chosen.compiler.version,
         target=target.compiler.target,
-        flags=[*chosen.flags, *order.flags],
-        language=algorithm.manifest.implementations[variant.implementation].language,
-        source_digest=variant.source
-        or digest_sources([*sources, outside.archive] if outside else sources, binding.include_folders),
+        flags=[*chosen.flags, *spec.flags],
+        language=implementation.manifest.language,
+        source_digest=variant.source or digest,
     )
 
-    key = _key(order, record)
+    key = _key(spec, record, digest)
     cached = cache_dir("builds") / f"{key}.json"
     with contextlib.suppress(OSError, ValidationError):
         return Build.model_validate_json(cached.read_bytes())
+
+    from cipherbed.toolchain.link import compile_and_link  # Slow to import, and a cached build has no need.
+
     with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-        driver = CompilerDriver(
-            target, Path(folder), chosen, user_code=bool(program), sandboxed=bool(program) and is_sandboxed()
-        )
+        driver = CompilerDriver(target, Path(folder), chosen, implementation.trust)
         try:
-            made = make(driver, order, build_id=key[:16])
+            made = compile_and_link(driver, spec, build_id=key[:16])
         except NoCxxCompiler as failure:
             raise MachineFault(str(failure)) from None
         except BuildFailed as failure:
@@ -98,25 +92,35 @@ def build(
     return built
 
 
-def _key(order: BuildSpec, record: BuildRecord) -> str:
-    target = order.target
-    around = [HARNESS / "harness.c", order.binding.entries, *target.platform, *target.runtime]
-    if order.program:
-        binding = order.binding
-        around += [*ADAPTERS.rglob("*"), *binding.headers, *binding.sources, *LIBRARY.glob("common/*")]
-        around += [header for folder in binding.include_folders for header in folder.glob("*.h")]
+def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
+    target, implementation = spec.target, spec.implementation
+    around = [
+        HARNESS / "harness.c",
+        HARNESS / "entries.c",
+        spec.binding.entries,
+        *target.platform,
+        *target.runtime,
+    ]
+    if implementation.source:  # It may include any of these.
+        around += [*ADAPTERS.rglob("*"), *RUNTIME.rglob("*"), *LIBRARY.glob("common/*")]
+        around += [header for folder in spec.binding.include_folders for header in folder.glob("*.h")]
     return digest_words(
         [
             record.model_dump_json(),
+            our_sources,
             digest_sources(around, [*HARNESS_INCLUDES, *target.system_includes]),
             digest_sources(Path(__file__).parent.glob("*.py"), []),
             target.compiler.identity,
-            order.chosen.compiler.identity,
+            spec.chosen.compiler.identity,
+            target.family.compiler.model_dump_json(),
+            implementation.program,
+            implementation.interface.c_flags,
+            implementation.algorithm.slug,
             # A build without the sandbox may have read other files, so it must not stand for one within.
-            order.program and (order.program, order.algorithm.slug, is_sandboxed()),
-            order.board.slug,
+            implementation.trust,
+            spec.board.slug,
             *target.platform_defines,
-            *order.binding.entry_defines,
-            *order.entries,
+            *spec.binding.entry_defines,
+            *spec.entries,
         ]
     )

@@ -1,15 +1,18 @@
-"""Run the compiler for one build, and keep its words."""
+"""Run the compiler for one build, and keep its log."""
 
 import hashlib
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from cipherbed.errors import MachineFault
+from cipherbed.catalog.kind import KINDS
+from cipherbed.errors import MachineFault, SetupError
+from cipherbed.sources.implementation import Trust
 from cipherbed.toolchain import machine
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.targets import Target
@@ -45,15 +48,14 @@ class CompilerDriver:
         target: Target,
         folder: Path,
         chosen: Target | None = None,
-        user_code: bool = False,
-        sandboxed: bool = False,
+        trust: Trust = "library",
     ) -> None:
         """`chosen` compiles the implementation, if that is not left to `target`."""
         self.target = target
         self.folder = folder
         self._chosen = chosen or target
-        self._user_code = user_code
-        self._sandboxed = sandboxed
+        self._user_code = trust != "library"
+        self._sandboxed = trust == "sandboxed"
         self._deadline = time.monotonic() + _SECONDS
         self._log: list[str] = []
         self._objects = 0
@@ -113,6 +115,25 @@ class CompilerDriver:
         names = [item.name if isinstance(item, Path) else item for item in inputs]
         self._run(self.target, [*self.target.flags, *flags, "-Wl,--gc-sections", *names, "-o", name], name)
         return self.folder / name
+
+    def image_data(self, linked: Path) -> bytes:
+        """In the format that its family's boards are given."""
+        if not self.target.family.compiler.objcopy:
+            return linked.read_bytes()
+        program, *options = self.target.family.compiler.objcopy
+        if not (path := shutil.which(program)):
+            raise SetupError(f"{program} is not installed. `cipherbed doctor` names its package.")
+        arguments = [*options, linked.name, "image.out"]
+        self._log.append("$ " + shlex.join([program, *arguments]))
+        done = self._execute([path, *arguments])
+        if not done.status and not done.exceeded:
+            return (self.folder / "image.out").read_bytes()
+        machine.check_disk(self.folder, SOURCE_LIMITS.file_bytes)
+        problem = (
+            f"{program} {done.exceeded}" if done.exceeded else _first_complaint(program, self._text(done))
+        )
+        killed = not done.exceeded and machine.was_killed(done.status, "", linking=False)
+        raise BuildFailed(problem) if self._user_code and not killed else MachineFault(problem)
 
     def _target_for(self, source: Path, implementation: bool) -> Target:
         return self._chosen if implementation and source.suffix.lower() not in (".s", ".sx") else self.target
@@ -224,7 +245,7 @@ class CompilerDriver:
 
     def _confined(self, command: Sequence[str]) -> Finished:
         sandbox = Sandbox(
-            read=[FIRMWARE, *_installation(Path(command[0]))],
+            read=[FIRMWARE, KINDS, *_installation(Path(command[0]))],
             write=[self.folder],
             folder=self.folder,
             limits=SOURCE_LIMITS,
@@ -239,14 +260,14 @@ class CompilerDriver:
 
     def _shorten(self, text: str) -> str:
         """Logs are shown to users, who have no use for the builder's own paths."""
-        text = text.replace(f"{self.folder}/", "").replace(f"{DATA}/", "")
+        text = text.replace(f"{self.folder}/", "").replace(f"{KINDS.parent}/", "").replace(f"{DATA}/", "")
         return re.sub(r"(?m)(^| from | )(\./)?source/(?=[^\n:]+:\d)", r"\1", text)
 
 
 def _first_complaint(program: str, output: str) -> str:
     lines = output.splitlines()
     complaints = [line for line in lines if _COMPLAINT.search(line)] or lines
-    return complaints[0][:_MAX_REASON] if complaints else f"{program} failed without a word"
+    return complaints[0][:_MAX_REASON] if complaints else f"{program} failed with no message"
 
 
 def _installation(program: Path) -> list[Path]:

@@ -16,32 +16,25 @@ from cipherbed.catalog.variant import DEFAULT_COMPILER, Variant
 from cipherbed.documents import parse_toml, read_bytes, validated
 from cipherbed.errors import InputError, SetupError
 from cipherbed.toolchain.targets import Target, default_optimisation
-from cipherbed_agent.board_types import Architecture, BoardType, board_types
-from cipherbed_agent.files import decoded
+from cipherbed_agent.board_types import BoardType, board_types
+from cipherbed_agent.family import Architecture, families
+from cipherbed_agent.text import decode_text
 
 OPTIMISATIONS = ("0", "1", "2", "3", "s")
 
 _MAX_FILE_BYTES = 1 << 20
-_CLANG_TARGETS: dict[Architecture, tuple[str, ...]] = {
-    # It would ignore avr-libc's PROGMEM, and leave in RAM what the code then reads from flash.
-    "avr": ("--target=avr", "-Wno-avr-rtlib-linking-quirks", '-D__progmem__=__section__(".progmem.data")'),
-    "arm": ("--target=armv5te-linux-gnueabi",),
-    "host": (),
-}
 
 
 class Registered(Strict):
     """A table of the file that CIPHERBED_COMPILERS names: a program for each architecture that it serves."""
 
-    family: Literal["gcc", "clang"] = "gcc"
-    avr: str | None = None
-    arm: str | None = None
-    host: str | None = None
+    family: Literal["gcc", "clang"]
+    programs: dict[Architecture, str]
 
 
-def compiler_names(architecture: Architecture | None = None) -> list[str]:
+def compiler_names(architecture: str | None = None) -> list[str]:
     others = _others().items()
-    return [DEFAULT_COMPILER, *(n for n, one in others if not architecture or getattr(one, architecture))]
+    return [DEFAULT_COMPILER, *(n for n, one in others if not architecture or architecture in one.programs)]
 
 
 def is_usual_level(optimisation: str, board: str) -> bool:
@@ -66,23 +59,23 @@ def with_compiler(target: Target, board: BoardType, name: str) -> Target:
         other = _others().get(name)
     except InputError as error:  # The builder's own settings are wrong, not the job.
         raise SetupError(str(error)) from error
-    program = other and getattr(other, board.architecture)
+    program = other and other.programs.get(board.architecture)
     if not other or not program:
         raise SetupError(f"This computer has no compiler {name} for {board.slug}.")
     flags = [flag for flag in target.flags if flag != "-Werror"]
     if other.family == "clang":
-        flags = [*_CLANG_TARGETS[board.architecture], *flags, "-fno-addrsig"]
+        flags = [*board.family.compiler.clang_flags, *flags, "-fno-addrsig"]
     return replace(target, program=program, package=name, flags=tuple(flags))
 
 
 def _others() -> dict[str, Registered]:
     found = {}
     if shutil.which("clang"):
-        found["clang"] = Registered(family="clang", avr="clang", arm="clang", host="clang")
+        found["clang"] = Registered(family="clang", programs=dict.fromkeys(families(), "clang"))
     if not (path := os.environ.get("CIPHERBED_COMPILERS")):
         return found
     name = f"CIPHERBED_COMPILERS ({path})"
-    document = parse_toml(name, decoded(read_bytes(Path(path), _MAX_FILE_BYTES)))
+    document = parse_toml(name, decode_text(read_bytes(Path(path), _MAX_FILE_BYTES)))
     for compiler in document:
         if compiler == DEFAULT_COMPILER:
             raise InputError(f"{name}: {DEFAULT_COMPILER} is the system's; choose another name.")
@@ -90,4 +83,11 @@ def _others() -> dict[str, Registered]:
             raise InputError(
                 f"{name}: a name has up to 40 small letters, digits, dots and dashes: {compiler!r}."
             )
-    return found | {key: validated(Registered, f"{name}, [{key}]", table) for key, table in document.items()}
+    return found | {key: _registered(f"{name}, [{key}]", table) for key, table in document.items()}
+
+
+def _registered(name: str, table: object) -> Registered:
+    if not isinstance(table, dict):
+        raise InputError(f"{name} must be a table.")
+    programs = dict(table)
+    return validated(Registered, name, {"family": programs.pop("family", "gcc"), "programs": programs})

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -13,8 +13,8 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
 from elftools.elf.sections import Section, Symbol, SymbolTableSection
 
-_AVR_RAM = range(0x800000, 0x810000)
-AVR_STARTUP = ("__do_copy_data", "__do_clear_bss")
+from cipherbed_agent.family import Family
+
 _NAMING = ("STT_FUNC", "STT_OBJECT", "STT_NOTYPE")
 # The marks of the assembler and the linker.
 _NOT_A_NAME = re.compile(r"$|[$.]|_*(edata|etext|end|(bss|data|ctors|dtors|trampolines|heap|exidx)_\w+)$")
@@ -41,9 +41,10 @@ def _prominence(symbol: Symbol) -> tuple[bool, ...]:
 
 
 class Elf:
-    def __init__(self, path: Path) -> None:
-        self.data = path.read_bytes()
-        self._file = ELFFile(io.BytesIO(self.data))
+    def __init__(self, path: Path, family: Family) -> None:
+        self.startup_symbols = family.compiler.startup_symbols
+        self._ram = range(*family.compiler.data_addresses) if family.compiler.data_addresses else None
+        self._file = ELFFile(io.BytesIO(path.read_bytes()))
         table = self._file.get_section_by_name(".symtab")
         self._symbols: list[Symbol] = (
             list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
@@ -122,40 +123,14 @@ class Elf:
         return sorted(labels, key=lambda label: label.address)
 
     def _takes(self, section: Section, size: int) -> Sizes:
-        """Initialised variables take both flash and RAM, and on an AVR so do constants outside CB_ROM."""
+        """Initialised variables take flash and RAM. On a Harvard CPU, so do constants without CB_ROM."""
         if not section["sh_flags"] & SH_FLAGS.SHF_ALLOC or section.name.startswith((".note", ".eh_frame")):
             return Sizes(0, 0)
-        if self._is_avr and section["sh_addr"] >= _AVR_RAM.stop:
+        if self._ram and section["sh_addr"] >= self._ram.stop:
             return Sizes(0, 0)  # EEPROM, fuses
-        in_ram = section["sh_addr"] in _AVR_RAM if self._is_avr else section["sh_flags"] & SH_FLAGS.SHF_WRITE
+        in_ram = section["sh_addr"] in self._ram if self._ram else section["sh_flags"] & SH_FLAGS.SHF_WRITE
         return Sizes(size if section["sh_type"] != "SHT_NOBITS" else 0, size if in_ram else 0)
 
     def startup_bytes(self) -> int:
-        """avr-libc's start-up loops, which any program has already."""
-        return sum(symbol["st_size"] for symbol in self._symbols if symbol.name in AVR_STARTUP)
-
-    def intel_hex(self) -> bytes:
-        """An AVR's flash."""
-        flash = bytearray()
-        for segment in self._file.iter_segments("PT_LOAD"):
-            address, data = segment["p_paddr"], segment.data()
-            if data and address < _AVR_RAM.start:
-                flash += b"\xff" * (address - len(flash))
-                flash[address : address + len(data)] = data
-        return "".join(_hex_records(bytes(flash))).encode()
-
-    @property
-    def _is_avr(self) -> bool:
-        return bool(self._file["e_machine"] == "EM_AVR")
-
-
-def _hex_records(flash: bytes) -> Iterator[str]:
-    def record(kind: int, address: int, data: bytes) -> str:
-        body = bytes([len(data), address >> 8, address & 0xFF, kind]) + data
-        return f":{body.hex().upper()}{-sum(body) & 0xFF:02X}\n"
-
-    for address in range(0, len(flash), 16):
-        if address and address % 0x10000 == 0:
-            yield record(4, 0, (address >> 16).to_bytes(2, "big"))
-        yield record(0, address & 0xFFFF, flash[address : address + 16])
-    yield record(1, 0, b"")
+        """The C library's start-up code, which any program has already."""
+        return sum(symbol["st_size"] for symbol in self._symbols if symbol.name in self.startup_symbols)

@@ -1,16 +1,14 @@
 """What makes an image of any entries: the harness's tables, and the description that goes with its bytes."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.toolchain.binding import HARNESS
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.contract import Buffer, Image
+from cipherbed_agent.paths import FIRMWARE
 
-if TYPE_CHECKING:
-    from cipherbed.toolchain.elf import Elf
-
+RUNTIME = FIRMWARE / "runtime"
 HARNESS_INCLUDES = (HARNESS, LIBRARY)
 ENTRY_FLAGS = ("-fno-optimize-sibling-calls", "-fno-ipa-icf")
 """Each entry must make a real call, and entries that look alike must not be merged into one."""
@@ -48,12 +46,12 @@ def harness_tables(
 
 
 def image_of(
-    linked: "Elf", board: BoardType, build_id: str, entries: Collection[str], buffers: dict[str, int]
+    data: bytes, board: BoardType, build_id: str, entries: Collection[str], buffers: dict[str, int]
 ) -> Image:
     return Image(
         board_type=board.slug,
-        format="ihex" if board.avr else "elf",
-        data=linked.intel_hex() if board.avr else linked.data,
+        format=board.family.image_format,
+        data=data,
         build_id=build_id,
         entries=list(entries),
         buffers=[Buffer(name=name, size=size) for name, size in buffers.items()],

@@ -12,15 +12,12 @@ from cipherbed.toolchain.harness import ENTRY_FLAGS, HARNESS_INCLUDES, harness_t
 from cipherbed.toolchain.targets import default_optimisation, target_for
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.contract import Image
-from cipherbed_agent.paths import FIRMWARE, cache_dir
+from cipherbed_agent.paths import cache_dir
 
 if TYPE_CHECKING:
     from cipherbed.toolchain.elf import Sizes
 
 BUFFER_BYTES = 128
-
-_SOURCES = FIRMWARE / "selftest"
-_OWN_ENTRIES = {"avr": "avr.S", "arm": "arm.S", "host": "host.c"}
 
 
 def link_entries(
@@ -31,7 +28,7 @@ def link_entries(
 
     target = target_for(board)
     buffers = {"data": BUFFER_BYTES}
-    own = [_SOURCES / "selftest.c", _SOURCES / _OWN_ENTRIES[board.architecture], *more_sources]
+    own = [HARNESS / "selftest.c", board.family.folder / board.family.self_test.source, *more_sources]
     around = [HARNESS / "harness.c", *target.platform, *target.runtime]
     content = digest_sources([*own, *around], HARNESS_INCLUDES)
     build_id = digest_words([board.slug, content, target.compiler.identity, *entries])[:16]
@@ -43,5 +40,7 @@ def link_entries(
         tables.write_text(harness_tables(entries, buffers, build_id), encoding="utf-8")
         objects = [driver.compile_shared(source, entry_flags, HARNESS_INCLUDES) for source in own]
         objects += [driver.compile_shared(source, flags, HARNESS_INCLUDES) for source in (tables, *around)]
-        linked = Elf(driver.link("image.elf", [*objects, "-lgcc"], target.link_flags))
-    return image_of(linked, board, build_id, entries, buffers), linked.sizes()
+        linked = driver.link("image.elf", [*objects, "-lgcc"], target.link_flags)
+        return image_of(driver.image_data(linked), board, build_id, entries, buffers), Elf(
+            linked, board.family
+        ).sizes()

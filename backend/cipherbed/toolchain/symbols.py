@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cipherbed.toolchain.elf import AVR_STARTUP, Elf
+from cipherbed.toolchain.elf import Elf
 from cipherbed.toolchain.records import Footprint, SymbolSize
 
 MAX_SYMBOLS = 300
@@ -17,7 +17,7 @@ def symbol_sizes(alone: Elf, footprint: Footprint) -> list[SymbolSize]:
     for label in alone.labels():
         if label.address >= covered:  # Or else it is a label within the last function.
             covered = label.address + label.size
-            if label.name not in AVR_STARTUP:
+            if label.name not in alone.startup_symbols:
                 flash[label.name[:200]] += label.takes.flash
                 ram[label.name[:200]] += label.takes.ram
     names = [name for name, _ in (flash + ram).most_common(MAX_SYMBOLS)]

@@ -1,4 +1,4 @@
-"""How each architecture is compiled and linked."""
+"""How a board type's code is compiled and linked, from its family's manifest."""
 
 import hashlib
 import os
@@ -10,9 +10,7 @@ from pathlib import Path
 
 from cipherbed.errors import MachineFault, SetupError
 from cipherbed_agent.board_types import BoardType
-from cipherbed_agent.paths import FIRMWARE
-
-PLATFORMS = FIRMWARE / "platforms"
+from cipherbed_agent.family import Family
 
 _COMMON = (
     "-std=gnu99",
@@ -23,7 +21,7 @@ _COMMON = (
     "-fdata-sections",
     "-fno-common",
 )
-_NO_FRILLS = ("-fno-pie", "-fno-stack-protector", "-fno-unwind-tables", "-fno-asynchronous-unwind-tables")
+_STRICT = ("-Werror", "-Wextra", "-std=gnu99")
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,7 @@ class Compiler:
 
 @dataclass(frozen=True)
 class Target:
+    family: Family
     program: str
     package: str
     flags: tuple[str, ...]
@@ -57,65 +56,28 @@ class Target:
 
 
 def default_optimisation(board: BoardType) -> str:
-    """What each board's users build with: the Arduino and TinyOS makefiles choose -Os."""
-    return "s" if board.architecture == "avr" else "2"
+    return board.family.compiler.optimisation
 
 
-def target_for(board: BoardType) -> Target:
-    if board.architecture == "avr":
-        assert board.avr
-        # Room for any image to link, so that we can say by how much it doesn't fit.
-        roomy = "-Wl,--defsym=__TEXT_REGION_LENGTH__=0x400000,--defsym=__DATA_REGION_LENGTH__=0xfe00"
-        return Target(
-            program="avr-gcc",
-            package="gcc-avr avr-libc",
-            flags=(f"-mmcu={board.cpu}", *_COMMON),
-            link_flags=(roomy,),
-            alone_flags=(roomy, "-nostartfiles"),
-            platform=_sources(PLATFORMS / "avr"),
-            platform_defines=(f"-DF_CPU={board.clock_hz}UL", f"-DCB_BAUD={board.avr.baud}UL"),
-        )
-    if board.architecture == "arm":
-        static = (
-            "-static",
-            "-no-pie",
-            "-nostdlib",
-            "-Wl,--build-id=none,-z,noexecstack,-z,max-page-size=4096",
-        )
-        return Target(
-            program="arm-linux-gnueabi-gcc",
-            package="gcc-arm-linux-gnueabi",
-            flags=(
-                f"-mcpu={board.cpu}",
-                "-marm",
-                "-mfloat-abi=soft",
-                "-ffreestanding",
-                *_NO_FRILLS,
-                *_COMMON,
-            ),
-            link_flags=static,
-            alone_flags=static,
-            platform=(*_sources(PLATFORMS / "arm"), PLATFORMS / "linux" / "batch.c"),
-            runtime=_sources(PLATFORMS / "arm" / "runtime"),
-            system_includes=(PLATFORMS / "arm" / "include",),
-        )
+def target_for(board: BoardType, strict: bool = True) -> Target:
+    """Without `strict`, warnings are shown and fail nothing: that is for users' code."""
+    family, settings = board.family, board.family.compiler
+
+    def filled(flags: list[str]) -> tuple[str, ...]:
+        return tuple(flag.format_map(board.settings | dict(board)) for flag in flags)
+
     return Target(
-        program="gcc",
-        package="gcc",
-        flags=(*_NO_FRILLS, "-U_FORTIFY_SOURCE", *_COMMON),
-        # Bound at start, or the first call of each libc function would pay for the dynamic linker.
-        link_flags=("-no-pie", "-Wl,--build-id=none,-z,now,-z,noexecstack"),
-        # The host's C library is shared, and no part of a footprint.
-        alone_flags=(
-            *("-static", "-no-pie", "-nostdlib"),
-            "-Wl,--build-id=none,-z,noexecstack,--unresolved-symbols=ignore-all",
-        ),
-        platform=(*_sources(PLATFORMS / "host"), PLATFORMS / "linux" / "batch.c"),
+        family=family,
+        program=settings.program,
+        package=settings.packages,
+        flags=(*filled(settings.flags), *(flag for flag in _COMMON if strict or flag not in _STRICT)),
+        link_flags=filled(settings.link_flags),
+        alone_flags=filled(settings.alone_flags),
+        platform=family.paths(settings.platform),
+        runtime=family.paths(settings.runtime),
+        system_includes=family.paths(settings.includes),
+        platform_defines=filled(settings.platform_defines),
     )
-
-
-def _sources(folder: Path) -> tuple[Path, ...]:
-    return tuple(sorted(folder.glob("*.[cS]")))
 
 
 @cache

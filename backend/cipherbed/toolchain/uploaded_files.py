@@ -7,18 +7,18 @@ import errno
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cipherbed.sources.code import nearness
-from cipherbed.sources.program import Program
-from cipherbed.sources.source import Source
+from cipherbed.sources.interface import ADAPTERS
 from cipherbed.sources.tree import ASSEMBLY_SUFFIXES, CXX_SUFFIXES, has_suffix
-from cipherbed.toolchain.adapters import ADAPTERS, OLD_DIALECT, SOURCE_FOLDER
+from cipherbed.toolchain.binding import HARNESS, SOURCE_FOLDER
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, OverLimit
 from cipherbed.toolchain.elf import Elf
-from cipherbed_agent.board_types import BoardType
+from cipherbed.toolchain.files import BuildSpec, Files
+from cipherbed.toolchain.harness import RUNTIME, entry_symbol
 
 _HEAP = re.compile(r"(m|c|re)alloc|_Zn[wa][jm]")
 _OLD_HABITS = (
@@ -39,43 +39,64 @@ class _Object:
     elf: Elf
 
 
-class SourceBuild:
-    def __init__(self, driver: CompilerDriver, source: Source, program: Program, board: BoardType) -> None:
-        self._workshop, self._source, self._program = driver, source, program
-        self._architecture = board.architecture
-        self._mains = set(source.code.defining("main"))
-        self._untried = source.units(program)
+class UploadedFiles(Files):
+    def __init__(self, driver: CompilerDriver, spec: BuildSpec) -> None:
+        super().__init__(driver, spec)
+        implementation = spec.implementation
+        assert implementation.source
+        self._source, self._program = implementation.source, implementation.program
+        self._family = spec.board.family
+        self._mains = set(self._source.code.defining("main"))
+        self._untried = self._source.units(self._program)
         self._objects: list[_Object] = []
         self._failures: dict[str, BuildFailed] = {}
+        # Our own headers first, and none of the source's code hidden in an entry.
+        self.support_flags = [f"-iquote{HARNESS}", *self._search_flags(), *C_DIALECT]
+        self.entry_flags = [*self.support_flags, "-fno-inline"]
+        # The interfaces of others do not promise to leave a key as it was.
+        self.changed_buffers = ["key", "input"] if implementation.called_as.in_place else ["key"]
         self._lay_out()
 
-    def search_flags(self) -> list[str]:
+    def compile(self, entries: Path, support: list[Path]) -> list[Path]:
+        callers, ours = Elf(entries, self._family), [Elf(path, self._family) for path in support]
+        if inlined := callers.local_functions():
+            raise BuildFailed(
+                f"a header defines {inlined[0]}. Move it to a .c file, so that its flash is counted"
+            )
+        roots = callers.needed_by(map(entry_symbol, self._spec.entries))
+        roots |= {symbol for one in ours for symbol in one.needed_by(roots)}
+        own = self._compile_needed(roots, supplied={symbol for one in ours for symbol in one.offers})
+        return [*support, *own, self._driver.compile_shared(RUNTIME / "cxx.c", self._spec.harness_flags, [])]
+
+    def startup(self) -> list[Path | str]:
+        if not self._family.compiler.runtime:  # The compiler's own C library runs the constructors.
+            return []
+        constructors = self._driver.compile_shared(RUNTIME / "constructors.c", self._spec.harness_flags, [])
+        return [constructors, "-Wl,--wrap=cb_serve"]
+
+    def _search_flags(self) -> list[str]:
         """The source's headers come before those that we supply, but never before the C library's."""
-        own = [
-            posixpath.join(SOURCE_FOLDER, folder) for folder in self._source.include_folders(self._program)
-        ]
+        own = [posixpath.join(SOURCE_FOLDER, name) for name in self._source.include_folders(self._program)]
         flags = [f"-iquote{folder}" for folder in (".", *own)]
-        if self._architecture == "arm":
-            flags.append(f"-isystem{ADAPTERS / 'arm'}")
+        if self._family.compiler.runtime:
+            flags.append(f"-isystem{RUNTIME / 'freestanding'}")
         flags += [f"-idirafter{folder}" for folder in (*own, ADAPTERS / "arduino")]
-        if self._architecture != "avr":
-            flags.append(f"-idirafter{ADAPTERS / 'off-avr'}")
+        if not self._family.harvard:
+            flags.append(f"-idirafter{RUNTIME / 'pgmspace'}")
         return flags
 
-    def compile_needed(
-        self, roots: Iterable[str], flags: Sequence[str], folders: Sequence[Path]
-    ) -> list[Path]:
+    def _compile_needed(self, roots: set[str], supplied: set[str]) -> list[Path]:
         entry_units = self._program.entry_units
-        self._compile([u for u in self._untried if u not in self._mains or u in entry_units], flags, folders)
+        self._compile([unit for unit in self._untried if unit not in self._mains or unit in entry_units])
         picked: dict[str, _Object] = {}
         pending, seen = sorted(roots), set(roots)
         while pending:
             symbol = pending.pop()
             if not self._candidates(symbol):
-                self._compile(self._source.code.defining(symbol), flags, folders)
+                self._compile(self._source.code.defining(symbol))
             found = self._provider(symbol)
             if found is None:
-                if _HEAP.fullmatch(symbol):
+                if _HEAP.fullmatch(symbol) and symbol not in supplied:
                     raise BuildFailed(f"it uses the heap ({symbol}), whose RAM could not be counted")
                 continue
             picked[found.unit] = found
@@ -103,7 +124,7 @@ class SourceBuild:
             files[spelt] = f'#include "{os.path.relpath(meant, posixpath.dirname(spelt) or ".")}"\n'.encode()
         try:
             for path, data in files.items():
-                file = self._workshop.folder / SOURCE_FOLDER / path
+                file = self._driver.folder / SOURCE_FOLDER / path
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data)
         except (FileExistsError, NotADirectoryError, IsADirectoryError) as error:
@@ -113,20 +134,21 @@ class SourceBuild:
                 raise
             raise BuildFailed(f"a file's name is too long: {path[:100]}") from error
 
-    def _compile(self, units: Sequence[str], flags: Sequence[str], folders: Sequence[Path]) -> None:
+    def _compile(self, units: Sequence[str]) -> None:
+        flags, folders = self._spec.flags, self._spec.binding.include_folders
         for unit in [unit for unit in units if unit in self._untried]:
             self._untried.remove(unit)
             assembly = has_suffix(unit, ASSEMBLY_SUFFIXES)
-            own = [*flags, *self.search_flags(), *self._language_flags(unit)]
+            own = [*flags, *self._search_flags(), *self._language_flags(unit)]
             try:
-                path = self._workshop.compile(Path(SOURCE_FOLDER, unit), own, folders, implementation=True)
+                path = self._driver.compile(Path(SOURCE_FOLDER, unit), own, folders, implementation=True)
             except BuildFailed as failure:
                 if isinstance(failure, OverLimit) or (unit in self._program.entry_units and not assembly):
                     raise
                 self._failures[unit] = failure
-                self._workshop.remark(f"{unit} is left out, unless something needs it.")
+                self._driver.remark(f"{unit} is left out, unless something needs it.")
             else:
-                self._objects.append(_Object(unit, path, Elf(path)))
+                self._objects.append(_Object(unit, path, Elf(path, self._family)))
 
     def _language_flags(self, unit: str) -> list[str]:
         if has_suffix(unit, ASSEMBLY_SUFFIXES):
@@ -134,9 +156,7 @@ class SourceBuild:
         if has_suffix(unit, CXX_SUFFIXES):
             flags = ["-xc++", *_CXX, "-fno-sized-deallocation"]
         else:
-            flags = ["-xc", *C_DIALECT]
-            if self._program.interface in OLD_DIALECT:
-                flags.append("-fgnu89-inline")
+            flags = ["-xc", *C_DIALECT, *self._spec.implementation.interface.c_flags]
         if unit in self._mains:
             flags.append(f"-Dmain=cb_stray_main_{len(self._objects)}")
         return flags

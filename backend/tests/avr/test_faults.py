@@ -9,10 +9,10 @@ from scripts.support.avr_probes import probe
 FAULTS = {
     "hang": ("timed-out", "did not return within 100,000 cycles"),
     "halt": ("timed-out", "did not return"),
-    "restart": ("crashed", "announced itself anew"),
-    "watchdog": ("crashed", "announced itself anew"),
+    "restart": ("crashed", "the board restarted"),
+    "watchdog": ("crashed", "the board restarted"),
     "wild_write": ("crashed", "a write outside RAM"),
-    "wild_jump": ("crashed", "announced itself anew"),
+    "wild_jump": ("crashed", "the board restarted"),
     "invalid": ("crashed", "an invalid instruction"),
     "recurse": ("stack-overflow", "the stack ran through all of RAM"),
     "push": ("stack-overflow", "guard"),
@@ -74,4 +74,4 @@ def test_a_damaged_image_is_a_lab_fault_that_says_so():
     with open_board(BoardConfig(type="uno", direct=True)) as board:
         fault = damaged.play(board, []).fault
     assert fault.outcome == "lab-fault"
-    assert "not a sound Intel HEX file" in fault.reason
+    assert "not a valid Intel HEX file" in fault.reason

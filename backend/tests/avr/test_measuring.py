@@ -3,9 +3,9 @@
 import pytest
 
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.boards.avr import DirectBoard
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
+from cipherbed_agent.families.avr.boards import DirectBoard
 from scripts.support.avr_probes import around_overflows, harness_cost, probe
 
 CHIPS = ["uno", "micaz"]

@@ -9,27 +9,29 @@ import pytest
 
 from cipherbed.bench.selftest import assess, self_test
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.boards.avr import SerialBoard
 from cipherbed_agent.boards.base import BoardConfig, LabFault
+from cipherbed_agent.boards.driver import driver_of
 from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.consoles import ConsoleClosed
 from cipherbed_agent.consoles.serial import SerialConsole, is_pseudo_terminal
 from cipherbed_agent.contract import Plan
-from cipherbed_agent.emulators.avr import Twin
-from cipherbed_agent.flashers.avrdude import Avrdude
+from cipherbed_agent.families.avr.boards import SerialBoard
+from cipherbed_agent.families.avr.manifest import avr_of
 from cipherbed_agent.lab.ports import holders
 from cipherbed_agent.link import Command, Link, LinkError, Silence
 from cipherbed_agent.play import play
 from scripts.support.avr_probes import probe
 
 WIRINGS = [
-    (slug, name) for slug, board in board_types().items() if board.avr for name in board.avr.programmers
+    (slug, name)
+    for slug, board in board_types().items()
+    for name in driver_of(board.family).programmers(board)
 ]
 
 
 def twin(slug, programmer):
     board_type = board_types()[slug]
-    return contextlib.closing(Twin(board_type, board_type.avr.programmers[programmer]))
+    return contextlib.closing(driver_of(board_type.family).start_twin(board_type, programmer))
 
 
 def cpu_seconds_in_a_pause(emulated):
@@ -79,7 +81,7 @@ def test_a_nanos_old_bootloader_is_found_and_remembered():
 
 
 def test_a_board_that_does_not_answer_is_explained(monkeypatch):
-    monkeypatch.setattr("cipherbed_agent.boards.avr._FLASH_TRIES", 1)
+    monkeypatch.setattr("cipherbed_agent.families.avr.boards._FLASH_TRIES", 1)
     with (
         twin("nano", "optiboot") as emulated,
         open_board(BoardConfig(type="nano", device=emulated.device, programmer="old-bootloader")) as board,
@@ -90,10 +92,10 @@ def test_a_board_that_does_not_answer_is_explained(monkeypatch):
 
 def test_the_wrong_chip_is_named():
     uno = board_types()["uno"]
-    other = uno.model_copy(update={"avr": uno.avr.model_copy(update={"part": "m168"})})
+    other = uno.model_copy(update={"settings": uno.settings | {"part": "m168"}})
     with (
         twin("uno", "optiboot") as emulated,
-        SerialBoard(other, uno.avr.programmers, emulated.device, emulated.device) as board,
+        SerialBoard(other, avr_of(uno).programmers, emulated.device, emulated.device) as board,
         pytest.raises(LabFault, match="is not an ATmega168: its signature is 0x1e950f"),
     ):
         board.load(probe("uno").image)
@@ -136,10 +138,9 @@ def test_an_image_is_not_flashed_again_while_the_board_can_prove_that_it_has_it(
         assert [built.play(board, []).flashes for _ in range(2)] == [1, 0]
         # Behind the driver's back, by an image that reports the same build.
         impostor = bytes.fromhex(other.image.build_id), bytes.fromhex(built.image.build_id)
-        avrdude = Avrdude(board.type.avr)
-        avrdude.flash(board.programmer, board.device, other.image.data)
-        flash = avrdude.read(board.programmer, board.device, ["flash"])["flash"]
-        avrdude.restore(board.programmer, board.device, flash.replace(*impostor), None)
+        board.twin.flasher.flash(other.image.data)
+        flash = board.twin.flasher.read(["flash"])["flash"]
+        board.twin.flasher.write({"flash": flash.replace(*impostor)})
         observed = built.play(board, [built.lasting(100)])
     assert impostor[0] in flash
     assert (observed.flashes, observed.steps[0].cycles) == (1, 100)
@@ -155,7 +156,7 @@ def test_any_of_avrdudes_programmers_can_be_named():
             assert probe("uno").self_timed(board, [100]) == [100]
         isp = {"device": "usb:0007", "data_device": emulated.device, "programmer": "USBasp", "bit_clock": 8}
         with open_board(BoardConfig(type="uno", **isp)) as board:
-            command = board.avrdude.command(board.programmer, board.device)
+            command = board.avrdude.command()
     assert " ".join(command) == "avrdude -q -c usbasp -p m328p -P usb:0007 -B 8"
 
 

@@ -13,8 +13,8 @@ from cipherbed.catalog.library import LIBRARY
 from cipherbed.toolchain.binding import HARNESS
 from cipherbed.toolchain.compiler_driver import CompilerDriver
 from cipherbed.toolchain.elf import Elf
+from cipherbed.toolchain.files import SANITIZERS
 from cipherbed.toolchain.harness import HARNESS_INCLUDES, harness_tables, image_of
-from cipherbed.toolchain.link import SANITIZERS
 from cipherbed.toolchain.targets import default_optimisation, target_for
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
@@ -42,7 +42,7 @@ HOST_OPTIONS = [
 
 
 def build_calculator(board, options):
-    target, host = target_for(board), board.architecture == "host"
+    target, host = target_for(board), board.family.native
     checks = list(SANITIZERS) if host else []
     plain = [f"-O{0 if host else default_optimisation(board)}", *checks]
     flags = [*plain, *(f"-DCB_BN_{option}" for option in options.split())]
@@ -54,13 +54,13 @@ def build_calculator(board, options):
 
         ours = compile_all([CALCULATOR, LIBRARY / "bignum/bignum.c", LIBRARY / "bignum/assembly.S"], flags)
         tables = driver.folder / "tables.c"
-        sizes = Elf(ours[0]).defined("cb_buffer_")
+        sizes = Elf(ours[0], board.family).defined("cb_buffer_")
         buffers = {name: sizes[name] for name in ("arena", "effort")}
         tables.write_text(harness_tables(ENTRIES, buffers, BUILD_ID))
         around = [tables, HARNESS / "harness.c", *target.platform, *target.runtime]
         harness = compile_all(around, [f"-O{default_optimisation(board)}", *target.platform_defines])
         linked = driver.link("image.elf", [*ours, *harness, "-lgcc"], [*target.link_flags, *checks])
-        return image_of(Elf(linked), board, BUILD_ID, ENTRIES, buffers)
+        return image_of(driver.image_data(linked), board, BUILD_ID, ENTRIES, buffers)
 
 
 @dataclass

@@ -24,7 +24,7 @@ def cell():
             "run_id": number,
             "algorithm": algorithm,
             "name": known.manifest.name if known else algorithm,
-            "kind": known.kind if known else "block",
+            "kind": known.kind.name if known else "block",
             "source": None,
             "implementation": "portable",
             "options": {},

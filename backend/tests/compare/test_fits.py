@@ -1,6 +1,6 @@
 import pytest
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.compare.fits import BOUND_MARGIN_BYTES, fit
@@ -43,7 +43,7 @@ def test_ranked_with_headroom_and_near_misses_with_what_they_lack(cell):
 
 
 def test_by_default_only_authenticated_encryption_is_asked_for():
-    assert Constraints(board="uno").operations == {"aead": ("encrypt",)}
+    assert Constraints(board="uno").operations == {"aead": ["encrypt"]}
 
 
 def test_only_sound_variants_are_listed_unless_more_are_asked_for(cell):
@@ -130,7 +130,7 @@ def test_the_bound_holds_on_a_board_where_a_slightly_longer_packet_is_faster():
         algorithms=["aes-128-cmac"], implementations=["avr-fast"], boards=["uno"], bytes=lengths, samples=1
     )
     with LocalBoards(["uno"], Wiring()) as local_boards:
-        (run,) = [bench(spec, local_boards) for spec in expand(selection)]
+        (run,) = [local_boards.bench(spec) for spec in expand(selection)]
     cycles = {one.workload["bytes"]: one.cycles for one in run.measurements if one.operation == "mac"}
     assert cycles[127] > cycles[128]
     assert all(cycles[n] < cycles[m] for n in lengths for m in lengths if m >= n + BOUND_MARGIN_BYTES)

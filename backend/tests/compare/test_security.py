@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import Processor, RunRecord
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.listing import describe_catalog
 from cipherbed.catalog.security import security_of
@@ -90,7 +90,7 @@ def test_the_commands_give_the_status_of_each_size(capsys):
     text = CliRunner().invoke(application("list"), ["list", "rsa"]).stdout
     assert all(fact in text for fact in ("512-bit: broken", "2048-bit: sound, 112 bits", "OAEP"))
     (spec,) = expand(Selection(algorithms=["kcdsa-2048"], boards=["uno"], implementations=["portable"]))
-    print_runs([RunReport.of(spec, None, None, None)])
+    print_runs([RunRecord.of(spec, Processor(basis=None), None, None)])
     assert "security: legacy. Its 160-bit subgroup" in capsys.readouterr().out
 
 

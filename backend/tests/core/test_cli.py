@@ -74,9 +74,9 @@ def test_results_are_not_lost_to_a_locale_that_cannot_spell_them(cli):
         (["aes", "--board", "uno", "--key-bits", "big"], "--key-bits takes whole numbers"),
         (["aes-cbc", "--board", "uno", "--bytes", "1,024"], "write 1,024 as 1024"),
         (["aes", "--board", "uno", "--option", "sbox"], "NAME=VALUE"),
-        (["aes", "--board", "uno", "--samples", "0"], "samples: Input should be greater than or equal to 1"),
+        (["aes", "--board", "uno", "--samples", "0"], "samples: must be at least 1"),
         (["aes", "--board", "uno,nano", "--programmer", "optiboot"], "give one --board"),
-        (["aes", "--board", "host", "--programmer", "optiboot"], "AVR boards only"),
+        (["aes", "--board", "host", "--programmer", "optiboot"], "takes no device and no programmer"),
     ],
 )
 def test_bad_usage_exits_2_with_its_cause(cli, arguments, message):

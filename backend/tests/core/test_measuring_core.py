@@ -6,16 +6,17 @@ import statistics
 import pytest
 
 from cipherbed.bench.judge import judge
-from cipherbed.bench.kinds import kind_of
 from cipherbed.bench.matrix import expand
+from cipherbed.bench.planner import planner_for
 from cipherbed.bench.prepare import Prepared, prepare
 from cipherbed.bench.request import Selection
 from cipherbed.bench.script import Script
+from cipherbed.sources.implementation import resolve
 from cipherbed.toolchain import build as building
 from cipherbed.toolchain import link
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.boards.process import HostBoard
 from cipherbed_agent.contract import Observation, Observations
+from cipherbed_agent.families.host import HostBoard
 from cipherbed_agent.play import play
 
 HOST = board_types()["host"]
@@ -140,12 +141,11 @@ def test_a_report_that_does_not_match_the_plan_is_the_labs_fault(played):
 
 def test_the_harness_is_clean_under_the_sanitizers():
     spec = cbc_spec("host", bytes=[0, 48, 5008], samples=2)
-    kind = kind_of(spec.variant)
-    image = building.build(spec.variant, HOST, kind.entries(), sanitize=True).image
+    planner = planner_for(resolve(spec.variant), spec.variant)
+    image = building.build(planner.implementation, spec.variant, HOST, planner.entries(), sanitize=True).image
     assert b"__asan_init" in image.data
     script = Script(image)
-    kind.write_benchmark(script, spec)
-    plan, expected = script.finish(kind.check)
+    plan, expected = script.finish(planner.write_benchmark(script, spec))
     with HostBoard(HOST) as host:
         observations = play(host, image, plan)
     assert (judge(expected, observations).outcome, observations.log) == ("passed", "")

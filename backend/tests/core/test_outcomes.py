@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 
@@ -33,10 +33,10 @@ def test_each_fault_has_its_outcome_and_the_next_run_passes(board):
     ]
     with LocalBoards([board], Wiring()) as local_boards:
         for fault, outcome, reason in faults:
-            run = bench(spec(board, fault), local_boards)
+            run = local_boards.bench(spec(board, fault))
             assert (run.outcome, run.measurements, run.check) == (outcome, [], None), (fault, run.reason)
             assert reason in run.reason
-            assert bench(spec(board, "none"), local_boards).outcome == "passed", f"after {fault}"
+            assert local_boards.bench(spec(board, "none")).outcome == "passed", f"after {fault}"
 
 
 def test_what_does_not_fit_says_by_how_much(measure):
@@ -48,7 +48,8 @@ def test_what_does_not_fit_says_by_how_much(measure):
     lack = flash.build.footprint.image_flash_bytes - 32_256
     assert f"by {lack:,} bytes of flash" in flash.reason
     figures = re.search(
-        r"by ([\d,]+) bytes of RAM: it needs ([\d,]+), the harness ([\d,]+), of 2,048", ram.reason
+        r"by ([\d,]+) bytes of RAM: it needs ([\d,]+) and the harness ([\d,]+), but the board has 2,048",
+        ram.reason,
     )
     lack, own, harness = (int(figure.replace(",", "")) for figure in figures.groups())
     assert (own, own + harness - lack) == (5008, 2048)

@@ -50,3 +50,13 @@ def test_symbols_account_for_the_footprint(board, name):
     assert "cb_aes_encrypt" in sizes
     if name == "portable":
         assert (sizes["cb_aes_sbox"].flash_bytes, sizes["cb_aes_sbox"].ram_bytes) == (256, 0)
+
+
+@pytest.mark.parametrize("board", ["uno", "pxa255"])
+def test_both_emulators_report_the_same_events(cli, toy_source, tmp_path, board):
+    arguments = ("--source", toy_source(tmp_path / "toy"), "--board", board, "-O", "s", "--samples", 1)
+    (run,) = cli("bench", *arguments, "--profile", "--json").json["runs"]
+    counters = next(one["counters"] for one in run["measurements"] if one["operation"] == "encrypt")
+    # A loop over 16 bytes, which adds two of them and stores the sum. It also saves and restores registers.
+    saved = counters["stores"] - 16
+    assert (counters["branches"], counters["loads"], saved in range(4)) == (16, 32 + saved, True)

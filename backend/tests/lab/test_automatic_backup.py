@@ -11,24 +11,23 @@ import pytest
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
-from cipherbed_agent.emulators.avr import Twin
-from cipherbed_agent.flashers.avrdude import Avrdude
+from cipherbed_agent.families.avr.emulator import AvrTwin
 from scripts.support.avr_probes import probe
 
 
 class Plugged:
     def __init__(self, stack, slug, programmer):
         self.type = board_types()[slug]
-        self.programmer = self.type.avr.programmers[programmer]
-        self.device = stack.enter_context(contextlib.closing(Twin(self.type, self.programmer))).device
+        twin = stack.enter_context(contextlib.closing(AvrTwin(self.type, programmer)))
+        self.device, self.flasher = twin.device, twin.flasher
 
     def install(self, seed):
         application = b"\xff\xcf" + random.Random(seed).randbytes(3000) + b"\0\0"
-        Avrdude(self.type.avr).restore(self.programmer, self.device, application, None)
+        self.flasher.write({"flash": application})
         return application
 
     def flash(self):
-        return Avrdude(self.type.avr).read(self.programmer, self.device, ["flash"])["flash"]
+        return self.flasher.read(["flash"])["flash"]
 
     def open(self, **settings):
         return open_board(BoardConfig(type=self.type.slug, device=self.device, **settings))

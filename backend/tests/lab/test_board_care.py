@@ -12,8 +12,7 @@ import pytest
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
-from cipherbed_agent.emulators.avr import Twin
-from cipherbed_agent.flashers.avrdude import Avrdude
+from cipherbed_agent.families.avr.emulator import AvrTwin
 from cipherbed_agent.lab import system
 from cipherbed_agent.lab.backup import back_up, restore
 from cipherbed_agent.lab.detect import detect, draft
@@ -29,7 +28,7 @@ def twin():
 
         def start(slug, programmer):
             board = board_types()[slug]
-            return stack.enter_context(contextlib.closing(Twin(board, board.avr.programmers[programmer])))
+            return stack.enter_context(contextlib.closing(AvrTwin(board, programmer)))
 
         yield start
 
@@ -58,7 +57,7 @@ def test_detect_drafts_a_file_that_reads_back(twin, tmp_path):
         "mega-1": (mega.device, None, "wiring"),
         "micaz-1": (mote.device, mote.data_device, "mib520"),
     }
-    assert "It could as well be: nano." in text
+    assert "It may also be: nano." in text
     assert "(dead:beef) is no known adapter" in text
 
 
@@ -87,23 +86,21 @@ def test_doctor_names_the_program_that_holds_a_port(twin):
 
 
 def test_a_motes_application_survives_a_job_by_backup_and_restore(twin, tmp_path):
-    micaz, mote = board_types()["micaz"], twin("micaz", "mib510")
+    mote = twin("micaz", "mib510")
     config, path = BoardConfig(type="micaz", device=mote.device), tmp_path / "mote.json"
-    wiring = micaz.avr.programmers["mib510"], mote.device
     # It begins with a jump to itself, and reaches past 64 KB.
     held = {"flash": b"\xff\xcf" + random.Random(1).randbytes(70_000) + b"\0\0"}
     held["eeprom"] = random.Random(2).randbytes(40) + b"\xff" * 4055 + b"\1"
-    avrdude = Avrdude(micaz.avr)
-    avrdude.restore(*wiring, **held)
+    mote.flasher.write(held)
 
     back_up(config, path)
     with open_board(config) as board:
         probe("micaz").self_timed(board, [0])
-    assert avrdude.read(*wiring, ["eeprom"])["eeprom"] == b"\xff" * 4096
+    assert mote.flasher.read(["eeprom"])["eeprom"] == b"\xff" * 4096
     with pytest.raises(BadLab, match="may be the only copy"):
         back_up(config, path)
     restore(config, path)
-    assert avrdude.read(*wiring, ["flash", "eeprom"]) == held
+    assert mote.flasher.read(["flash", "eeprom"]) == held
 
     with pytest.raises(BadLab, match="is from an atmega128"):
         restore(BoardConfig(type="uno", device=mote.device), path)

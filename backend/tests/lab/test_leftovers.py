@@ -18,8 +18,7 @@ from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.consoles.process import ProcessConsole
 from cipherbed_agent.contract import Plan
-from cipherbed_agent.emulators.avr import Twin
-from cipherbed_agent.flashers.avrdude import Avrdude
+from cipherbed_agent.families.avr.emulator import AvrTwin
 from cipherbed_agent.lab.backup import back_up
 from cipherbed_agent.lab.file import BadLab, write_private
 from cipherbed_agent.lab.ports import holders
@@ -30,15 +29,15 @@ from cipherbed_agent.sandbox import Sandbox
 FLASHER = """
 import sys
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.flashers.avrdude import Avrdude
-avr = board_types()["micaz"].avr
-Avrdude(avr).reset(avr.programmers["mib510"], sys.argv[1])
+from cipherbed_agent.families.avr.wiring import avrdude_for, find_programmer
+micaz = board_types()["micaz"]
+avrdude_for(micaz, find_programmer(micaz, "mib510")[1], sys.argv[1]).reset()
 """
 
 
 def test_avrdude_ends_with_an_agent_that_is_killed():
     micaz = board_types()["micaz"]
-    with contextlib.closing(Twin(micaz, micaz.avr.programmers["mib510"])) as mote:
+    with contextlib.closing(AvrTwin(micaz, "mib510")) as mote:
         mote.process.send_signal(signal.SIGSTOP)  # avrdude would wait for most of a minute.
         with subprocess.Popen([sys.executable, "-c", FLASHER, mote.device]) as agent:
             while not holders(mote.device):
@@ -85,10 +84,9 @@ def test_a_lab_file_that_cannot_be_written_leaves_the_old_one_and_no_copy_of_the
 
 def test_half_a_backup_is_not_left_to_pass_for_one(tmp_path):
     micaz = board_types()["micaz"]
-    programmer = micaz.avr.programmers["mib510"]
-    with contextlib.closing(Twin(micaz, programmer)) as mote:
+    with contextlib.closing(AvrTwin(micaz, "mib510")) as mote:
         # Within the limit as avrdude saves it, and not in base64.
-        Avrdude(micaz.avr).restore(programmer, mote.device, b"\xff\xcf" * 6000, None)
+        mote.flasher.write({"flash": b"\xff\xcf" * 6000})
         with pytest.raises(BadLab, match="cannot be written: File too large"), full_disk():
             back_up(BoardConfig(type="micaz", device=mote.device), tmp_path / "mote.json")
     assert not list(tmp_path.iterdir())

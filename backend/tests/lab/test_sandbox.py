@@ -171,4 +171,4 @@ def test_an_upload_cannot_hold_a_board_by_talking(tmp_path, monkeypatch):
     image, _ = link_entries(board_types()["host"], ["chatter"], [source])
     with open_board(BoardConfig(type="host")) as board:
         observed = play(board, uploaded(image), Plan(steps=[Call(entry=0, cycle_limit=1)]))
-    assert "keeps talking" in observed.fault.reason
+    assert "keeps sending" in observed.fault.reason

@@ -2,7 +2,7 @@ import pytest
 
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.consoles.process import ProcessConsole
-from cipherbed_agent.emulators.avr import direct_command
+from cipherbed_agent.families.avr.emulator import direct_command
 
 
 @pytest.fixture(scope="session")

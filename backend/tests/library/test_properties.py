@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.kinds.trials import message_unit
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
+from cipherbed.bench.symmetric.trial import message_unit
 from cipherbed.catalog.library import load_catalog
+from cipherbed.sources.implementation import resolve
 from cipherbed.toolchain.binding import bind
-from cipherbed.toolchain.link import SANITIZERS
+from cipherbed.toolchain.files import SANITIZERS
 from cipherbed_agent.board_types import board_types
 
-KINDS = ("block", "mode", "stream", "hash", "mac", "aead")
 PROPERTIES = Path(__file__).with_name("properties.c")
 CATALOG = load_catalog()
 # Each template over the block sizes that the featured pairs leave out.
@@ -28,14 +28,14 @@ ODD_PAIRS = [
 CASES = [
     pytest.param(a, key_bits, id=f"{a.slug}-{key_bits}")
     for a in (*CATALOG.featured, *ODD_PAIRS)
-    if a.kind in KINDS
+    if not a.kind.numeric
     for key_bits in (a.default_key_bits[: 1 if a.base else None] or [None])
 ]
 # Modes and MACs are C over any cipher, so those over AES stand for all; AES has assembly for two of them.
 ASSEMBLY_CASES = [
     case
     for case in CASES
-    if (a := case.values[0]).featured and a.kind != "stream" and "avr-fast" in a.manifest.implementations
+    if (a := case.values[0]).featured and a.kind.name != "stream" and "avr-fast" in a.manifest.implementations
     if not a.base or a.base.slug in ("aes", "sha-256")
 ]
 ON_AVR = {"rounds": 20, "longest": 450}
@@ -71,7 +71,7 @@ def run(*command):
 def arguments(algorithm, variant, rounds, longest):
     """A compiler's, for properties.c; and the implementation's sources."""
     implementation = algorithm.manifest.implementations[variant.implementation]
-    binding = bind(algorithm, variant, board_types()["host"])
+    binding = bind(resolve(variant), variant, board_types()["host"])
     iv_sizes = algorithm.iv_bits(variant.key_bits)
     rekeys = implementation.rekeys or any(
         value in implementation.options[name].rekeys for name, value in variant.options.items()
@@ -81,13 +81,13 @@ def arguments(algorithm, variant, rounds, longest):
         *binding.defines,
         *binding.entry_defines,
         *(f"-DTEST_ROUNDS={rounds}", f"-DLONGEST={longest}"),
-        f"-DKIND_{algorithm.kind.upper()}",
+        f"-DKIND_{algorithm.kind.name.upper()}",
         f"-DUNIT={message_unit(algorithm)}",
         f"-DREKEYS={int(rekeys or not iv_sizes)}",
         f"-DANY_KEY_LENGTH={int(bool(algorithm.manifest.most_key_bits))}",
         f"-DIV_LENGTHS={','.join(str(bits // 8) for bits in iv_sizes or [0])}",
         *(f"-I{include}" for include in binding.include_folders),
-    ], binding.sources
+    ], [*binding.sources, *binding.support]
 
 
 def on_host(algorithm, variant, folder, checks=("-O1", *SANITIZERS, "-g0"), rounds=40, longest=3000):

@@ -19,7 +19,7 @@ PROBE = Path(__file__).with_name("stream_probe")
 STREAMS = {
     algorithm.slug: algorithm
     for algorithm in load_catalog().featured
-    if algorithm.kind == "stream" and "avr-fast" in algorithm.manifest.implementations
+    if algorithm.kind.name == "stream" and "avr-fast" in algorithm.manifest.implementations
 }
 
 # On a MicaZ: key setup, IV setup with the default IV, and 128 bytes in either direction.

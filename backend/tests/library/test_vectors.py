@@ -14,8 +14,7 @@ from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.catalog.library import load_catalog
 
-SYMMETRIC = ("block", "mode", "stream", "hash", "mac", "aead")
-ALGORITHMS = [pytest.param(a, id=a.slug) for a in load_catalog().featured if a.kind in SYMMETRIC]
+ALGORITHMS = [pytest.param(a, id=a.slug) for a in load_catalog().featured if not a.kind.numeric]
 SHORT_BYTES = 1024
 
 

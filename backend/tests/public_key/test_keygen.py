@@ -6,8 +6,8 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from cipherbed.bench.judge import judge
 from cipherbed.bench.keys import flaw, is_prime
-from cipherbed.bench.kinds.public_key import parameters
-from cipherbed.bench.kinds.public_key.calls import packed
+from cipherbed.bench.numeric import parameters
+from cipherbed.bench.numeric.calls import packed
 
 
 def generated(observe, algorithm, implementation, seed):

@@ -5,9 +5,8 @@ import json
 import gmpy2
 import pytest
 
-from cipherbed.bench.kinds.public_key import parameters
+from cipherbed.bench.numeric import parameters
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import NUMERIC_KINDS
 
 
 def is_prime(number):
@@ -37,7 +36,7 @@ def test_every_stored_number_has_its_form(bits):
 
 def test_every_size_on_offer_is_stored():
     for algorithm in load_catalog().algorithms.values():
-        if algorithm.kind in NUMERIC_KINDS:
+        if algorithm.kind.numeric:
             assert algorithm.manifest.key_bits == list(parameters.SIZES)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from cipherbed.bench.judge import judge
 from cipherbed.catalog.external_libraries import locate
+from cipherbed_agent.family import families
 
 MODULI = {"a zero modulus", "an even modulus"}
 REFUSALS = {
@@ -94,7 +95,7 @@ def test_too_little_ram_for_the_stack_does_not_fit_either(measure):
         "dsa", "uno", implementations=["assembly"], workloads={"q": [256]}, operations=["verify"], samples=1
     )
     assert run.outcome == "does-not-fit"
-    assert "for want of stack" in run.reason
+    assert "too little RAM is left for the stack" in run.reason
 
 
 def test_a_scaled_transfer_is_marked_and_close_to_the_full_one(measure):
@@ -115,7 +116,7 @@ def test_a_scaled_transfer_is_marked_and_close_to_the_full_one(measure):
         assert part.note == "3 of 10 blocks timed"
 
 
-@pytest.mark.skipif(not locate("gmp", "arm"), reason="./dev gmp has not been run")
+@pytest.mark.skipif(not locate("gmp", families()["arm"]), reason="./dev gmp has not been run")
 def test_gmp_runs_on_the_pxa255(measure):
     (run,) = measure("rsa-512", "pxa255", implementations=["gmp"], samples=1)
     assert run.outcome == "passed", run.reason

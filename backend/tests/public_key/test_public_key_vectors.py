@@ -7,8 +7,8 @@ import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import dh, dsa, padding, rsa, utils
 
-from cipherbed.bench.kinds.public_key import parameters
 from cipherbed.bench.local_boards import LocalBoards, Wiring
+from cipherbed.bench.numeric import parameters
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.errors import InputError

@@ -168,7 +168,7 @@ def test_the_commands(service, unit, monkeypatch, tmp_path):
         unit.work()
         return client.call("GET", f"/jobs/{job_id}")
 
-    monkeypatch.setattr("cipherbed.cli.fits.wait_for", wait_for)
+    monkeypatch.setattr("cipherbed.cli.runners.remote.wait_for", wait_for)
     measured = run(*hashes, "--measure")
     assert (measured.exit_code, "SHA-256" in measured.stdout, "Not yet" in measured.stdout) == (
         0,

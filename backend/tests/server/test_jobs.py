@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import RunRecord
 from cipherbed.server.queue.sweep import Sweeper
 
 
@@ -25,7 +25,7 @@ def test_a_job_goes_from_submitted_to_passed(service):
     unit.report(lease, unit.play(lease) | {"log": "flashed"})
     done, run = admin.job(job), admin.run(job)
     assert (done["state"], done["outcomes"], done["progress"]) == ("finished", {"passed": 1}, 1)
-    assert set(RunReport.model_fields) <= set(done["runs"][0])
+    assert set(RunRecord.model_fields) <= set(done["runs"][0])
     assert (run["lab"], run["unit"], run["basis"], run["board_log"]) == (
         "attic",
         "one",
@@ -81,7 +81,7 @@ def test_a_refusal_says_what_would_do(service, changes, words):
 
 
 def test_a_named_unit_narrows_all_boards_to_its_own(service):
-    service.unit("LocalBoards")
+    service.unit("desk")
     assert [run["board"] for run in service.admin.submit(boards=["all"], unit="DESK")["runs"]] == ["host"]
 
 
@@ -111,7 +111,7 @@ def test_a_missed_deadline_is_a_lab_fault(service):
     service.sql("UPDATE job SET deadline = now()")
     Sweeper(service.runtime).sweep()
     run = service.admin.run(job)
-    assert (run["outcome"], run["reason"]) == ("lab-fault", "the job's deadline passed first")
+    assert (run["outcome"], run["reason"]) == ("lab-fault", "the job's deadline passed before the run ended")
 
 
 def test_waiting_ends_with_the_job_or_with_news(service):
@@ -139,3 +139,24 @@ def test_lists_come_in_pages(service):
     assert mel.ok("GET", "/jobs", offset=50)["total"] == 3
     assert [job["id"] for job in mel.ok("GET", "/jobs", mine=True)["items"]] == [ids[2], ids[0]]
     assert [run["job_id"] for run in mel.ok("GET", "/runs", job=ids[0], state="pending")["items"]] == [ids[0]]
+
+
+def test_a_job_can_ask_for_a_profile(service):
+    admin, wanted = service.admin, {"boards": ["uno"], "profile": True}
+    old, real = service.unit("old", "uno", plan_version=1), service.unit("real", "uno", basis="measured")
+    job = service.queued(**wanted)
+    assert (old.claim(), real.claim()) == (None, None)
+    assert "must be upgraded" in admin.job(job)["waiting"][0]["reason"]
+
+    service.unit("new", "uno").work()
+    for measurement in admin.run(job)["measurements"]:
+        assert sum(measurement["profile"].values()) == measurement["cycles"]
+        assert 0 < measurement["profile"]["(the caller)"] < 30
+    for refused in ({"basis": "real"}, {"unit": "real"}, {"boards": ["host"]}):
+        assert "A profile needs an emulat" in admin.refusal(**wanted | refused)
+
+
+def test_a_bad_field_is_named_in_plain_words(service):
+    assert service.admin.get("/jobs/seven").json()["message"] == "job_id: must be a whole number"
+    assert service.admin.refusal(samples=5000) == "samples: must be at most 1,000"
+    assert service.admin.refusal(boards=[]) == "boards: must have at least 1 item, not 0"

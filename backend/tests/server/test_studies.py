@@ -1,3 +1,5 @@
+import base64
+import re
 from pathlib import Path
 
 import pytest
@@ -65,6 +67,16 @@ def test_a_file_of_ones_own_runs_and_is_laid_out(service, work):
     assert (ours["run_id"], ours["ratio"]) == (run["id"], run["measurements"][0]["cycles"] / 1000)
     assert user.ok("POST", "/own-study", OWN, job=job["id"]) == latest
     assert figure(user.ok("POST", "/own-study", OWN, basis="real"))["ours"] is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_file_may_come_as_its_bytes(service, encoding):
+    text = re.sub(r'title = "', 'title = "Caf\u00e9 \u2019', STUDY, count=1)
+    sent = {"file": base64.b64encode(text.replace("\n", "\r\n").encode(encoding)).decode()}
+    report = service.admin.ok("POST", "/own-study", sent)
+    assert report == service.admin.ok("POST", "/own-study", {"text": text})
+    assert report["title"].startswith("Caf\u00e9 \u2019")
+    assert service.admin.post("/own-study", json=sent | {"text": text}).status_code == 422
 
 
 def test_a_source_takes_the_librarys_place_for_its_owner_alone(service, work):

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.sources.archives import read_files
-from cipherbed.sources.in_use import using
 from cipherbed.sources.scaffold import scaffold
 from cipherbed.sources.source import recognise
 
@@ -60,8 +59,8 @@ def run(source_of):
         selection = Selection(
             source=source.digest, algorithms=algorithms, boards=boards, samples=1, **choices
         )
-        with using(source), LocalBoards(boards, Wiring()) as local_boards:
-            return [bench(spec, local_boards) for spec in expand(selection)]
+        with LocalBoards(boards, Wiring(), source) as local_boards:
+            return [local_boards.bench(spec) for spec in expand(selection, source)]
 
     return run
 

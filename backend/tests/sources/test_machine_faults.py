@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.kinds import reference
+from cipherbed.bench.symmetric import reference
 from cipherbed.toolchain import machine
 from cipherbed_agent import sandbox
 from cipherbed_agent.boards.process import ProcessBoard

@@ -12,7 +12,6 @@ from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.errors import InputError
 from cipherbed.sources.archives import read_archive, read_path
-from cipherbed.sources.in_use import using
 from cipherbed.sources.source import read_source, recognise, restore
 from cipherbed.sources.tree import MAX_ARCHIVE_BYTES, MAX_ENTRIES, MAX_FILES, MAX_UNPACKED_BYTES
 
@@ -102,7 +101,7 @@ BAD = {
     "link a/x.h leaves": lambda: tarred({"y.c": ""}, {"a/x.h": "../../x.h"}),
     "link x.h leaves": lambda: zipped({"y.c": ""}, {"x.h": "/x.h"}),
     "link b/y leaves": lambda: tarred({"y.c": ""}, {"b/y": "../x"}, tarfile.LNKTYPE),
-    "go in a circle": lambda: tarred({"y.c": ""}, {"a": "b", "b": "a"}),
+    "form a loop": lambda: tarred({"y.c": ""}, {"a": "b", "b": "a"}),
     "both as a file and as a folder": lambda: zipped({"a": "", "a/b.c": ""}),
     "twice, with different contents": lambda: tarred({"a.c": "1", "./a.c": "2"}),
     "larger than the limit of 16 MB": lambda: b"PK\3\4" + bytes(MAX_ARCHIVE_BYTES),
@@ -152,8 +151,7 @@ def test_a_macro_bomb_among_the_sizes_is_not_expanded(sample, source_of):
 def test_folders_name_implementations_and_tell_algorithms_apart(sample, source_of):
     ref, fast = (under(f"crypto_hash/Fine/{name}/", sample("hash")) for name in ("ref", "avr/fast"))
     source = source_of(ref | fast | {"crypto_hash/Fine/avr/fast/architectures": "avr\n"})
-    with using(source):
-        specs = expand(Selection(source=source.digest, boards=["uno", "host"]))
+    specs = expand(Selection(source=source.digest, boards=["uno", "host"]), source)
     assert [(s.label, s.board) for s in specs] == [
         ("fine avr-fast", "uno"),
         ("fine ref", "uno"),
@@ -171,7 +169,7 @@ def test_folders_name_implementations_and_tell_algorithms_apart(sample, source_o
         ("felics", "aes", "blocks have 8 bytes, but aes's have 16"),
         ("stream", "trivium", "keys have 128 bits, but trivium's have 80"),
         ("stream", "grain-128", "IVs have 64 bits, but grain-128's have 96"),
-        ("stream", "rsa", "which rsa is not"),
+        ("stream", "rsa", "a source cannot be one"),
         ("stream", "all", "Name the algorithm"),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.errors import InputError
-from cipherbed.sources.scaffold import KINDS, scaffold
+from cipherbed.sources.scaffold import scaffold, scaffold_kinds
 
 ONLY_AVR = "#ifndef __AVR__\n#error only for an AVR\n#endif\n"
 
@@ -53,10 +53,10 @@ def test_new_writes_what_runs_and_overwrites_nothing(cli, tmp_path):
     heading, security, warning, *_ = done.stdout.splitlines()
     assert heading == "my-cipher 128-bit source on host (measured): passed"
     assert (security.split(".")[0], warning.split(":")[0]) == ("security: unstudied", "unverified")
-    assert "is there already" in cli("new", folder, "--kind", "hash").stderr
+    assert "exists already" in cli("new", folder, "--kind", "hash").stderr
 
 
-@pytest.mark.parametrize("kind", KINDS[1:])
+@pytest.mark.parametrize("kind", scaffold_kinds())
 def test_every_scaffold_works(kind, toy, run):
     assert outcomes(run(toy(kind), "uno")) == [("passed", "own-host-build")]
 
@@ -96,7 +96,7 @@ def test_what_is_right_on_the_host_but_wrong_with_a_16_bit_int_fails_on_the_uno(
     host, uno = run(files, "host uno")
     assert (host.outcome, host.unverified) == ("passed", True)
     assert (uno.outcome, uno.measurements) == ("wrong-output", [])
-    assert "next to its own build for the host" in uno.reason
+    assert "(compared with its own host build)" in uno.reason
 
 
 def test_code_for_one_board_gets_round_trips(toy, run):
@@ -104,7 +104,7 @@ def test_code_for_one_board_gets_round_trips(toy, run):
     (report,) = run(files, "uno", bytes=[0, 200])
     assert (report.check, report.unverified) == ("round-trip", True)
     (broken,) = run(changed(files, "cb_toy.c", "*out++ = byte ^", "*out++ = ~byte ^"), "uno")
-    assert "the plaintext of random input 1, after a round trip, is wrong" in broken.reason
+    assert "the plaintext of random input 1 after a round trip is wrong" in broken.reason
 
 
 def test_a_hash_for_one_board_must_at_least_repeat_itself(toy, run):

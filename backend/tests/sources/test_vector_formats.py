@@ -12,7 +12,7 @@ from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.vectors import read_vectors
 from cipherbed.bench.verify import sort_cases, verify
 from cipherbed.errors import InputError
-from cipherbed.sources.vectors import parse_vectors
+from cipherbed.vectors.files import parse_vectors
 
 KEY = bytes(range(16))
 
@@ -136,7 +136,7 @@ def test_however_it_is_saved_it_has_the_same_cases(text, save):
     ("text", "cause"),
     [
         (CBC.replace("KEY = 00", "KEY = 0"), "line 7: `key` has an odd number"),
-        (CBC.replace("KEY = 00", "KEY = 0O"), "line 7: `key` has a character that is no hex digit"),
+        (CBC.replace("KEY = 00", "KEY = 0O"), "line 7: `key` has a character that is not a hex digit"),
         (CBC.replace("PLAINTEXT", "PLAINTXT", 1), "line 9: `plaintxt` is not a field"),
         (CBC.replace("MMT", "MCT"), "Monte Carlo"),
         (LWC + "\nCount = 2\nKey = 00\nPT = 00", "the case at line 8 has no answer"),

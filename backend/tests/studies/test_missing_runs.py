@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.cli.study_text import print_study
 from cipherbed.studies.files import built_in
 from cipherbed.studies.layout import lay_out
@@ -25,7 +25,7 @@ def runs(study):
         s.model_copy(update={"samples": 1}) for s in study.plan.runs["quick"] if s.variant.key_bits == 128
     ]
     with LocalBoards(["uno"], Wiring()) as local_boards:
-        return [list(of_run(spec, bench(spec, local_boards))) for spec in specs]
+        return [list(of_run(spec, local_boards.bench(spec))) for spec in specs]
 
 
 def report(study, runs):
@@ -65,7 +65,7 @@ def test_a_verdict_and_a_best_figure_name_the_runs_that_they_lack(study, runs, c
 
 def test_a_lab_fault_is_no_result(study, runs):
     def faulty(reading):
-        return replace(reading, run=reading.run.model_copy(update={"outcome": Outcome.LAB_FAULT}))
+        return replace(reading, cell=reading.cell.model_copy(update={"outcome": Outcome.LAB_FAULT}))
 
     faults = [[faulty(reading) for reading in run] for run in runs]
     assert "lea 128-bit avr-fast" in report(study, faults + portable(runs)).conclusions[2].missing
@@ -74,6 +74,7 @@ def test_a_lab_fault_is_no_result(study, runs):
 
 def test_the_machine_with_more_variants_gives_the_figures(study, runs):
     real = [
-        [replace(r, machine=replace(r.machine, basis=Basis.MEASURED)) for r in run] for run in portable(runs)
+        [replace(r, cell=r.cell.model_copy(update={"basis": Basis.MEASURED})) for r in run]
+        for run in portable(runs)
     ]
     assert report(study, runs + real).boards[0].basis == "simulated"

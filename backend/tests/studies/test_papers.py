@@ -106,7 +106,7 @@ def test_our_arithmetic_stands_in_where_gmp_is_not_installed(monkeypatch):
     def lacking(implementation, architecture):
         return architecture == "arm" and implementation.library.links
 
-    monkeypatch.setattr(plan, "lacking", lacking)
+    monkeypatch.setattr(plan, "missing_library", lacking)
     study = parse_study("jung-choe", read_text(PAPERS["jung-choe"]))
     assert {s.variant.implementation for s in study.plan.runs["full"] if s.board == "pxa255"} == {"assembly"}
     assert "`gmp` is not installed for pxa255" in lay_out(study, []).notices[0]

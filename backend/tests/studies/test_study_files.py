@@ -63,5 +63,5 @@ def test_limits(example, tmp_path):
     with pytest.raises(InputError, match="larger than the limit"):
         read_text(path)
     job = f'[[full]]\nalgorithms = "aes-ctr"\nboards = "all"\nbytes = {list(range(40))}\n'
-    with pytest.raises(InputError, match="full jobs come to more than 2,500 measurements"):
+    with pytest.raises(InputError, match="full jobs have more than 2,500 measurements"):
         parse_study("mine.toml", example + job * 100)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.local_boards import LocalBoards, Wiring, bench
+from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.studies.files import parse_study
 from cipherbed.studies.layout import lay_out
 from cipherbed.studies.results import of_run
@@ -18,7 +18,7 @@ XTEA = Path(__file__).parents[3] / "firmware" / "lib" / "block" / "xtea"
 def readings(example):
     specs = parse_study("mine", example).plan.runs["quick"]
     with LocalBoards(["uno"], Wiring()) as local_boards:
-        return [reading for spec in specs for reading in of_run(spec, bench(spec, local_boards))]
+        return [reading for spec in specs for reading in of_run(spec, local_boards.bench(spec))]
 
 
 def microseconds(readings, algorithm, implementation="portable"):
@@ -26,7 +26,7 @@ def microseconds(readings, algorithm, implementation="portable"):
     (one,) = (
         r for r in readings if (r.variant.algorithm, r.variant.implementation, r.task.operation) == wanted
     )
-    return one.timed.cycles / 16
+    return one.cell.cycles / 16
 
 
 def test_the_table(example, readings):
@@ -38,7 +38,7 @@ def test_the_table(example, readings):
     assert (flash.ours.ratio, flash.best.implementation) == (None, "avr-small")
     assert misprint.ours.ratio == pytest.approx(microseconds(readings, "xtea") / 900)
     assert (misprint.published_text, misprint.best, blank) == ("9,000 [900]", None, None)
-    assert (unmapped.ours, unmapped.gap) == (None, "has no cell of ours")
+    assert (unmapped.ours, unmapped.gap) == (None, "has no figure of ours to compare with")
 
     def noted(part):
         return [table.footnotes[mark - 1] for mark in part.marks]
@@ -72,7 +72,7 @@ def test_a_conclusion_follows_the_figures(example, readings):
 def test_a_failed_run_decides_nothing_but_a_counter_example_does(example, readings):
     def failed(reading):
         return replace(
-            reading, run=reading.run.model_copy(update={"outcome": Outcome.CRASHED, "reason": "reset"})
+            reading, cell=reading.cell.model_copy(update={"outcome": Outcome.CRASHED, "reason": "reset"})
         )
 
     later = readings + [failed(reading) for reading in readings if reading.variant.algorithm == "xtea"]
@@ -85,7 +85,10 @@ def test_a_failed_run_decides_nothing_but_a_counter_example_does(example, readin
 
 
 def test_no_ratio_spans_two_bases(example, readings):
-    real = [replace(reading, machine=replace(reading.machine, basis=Basis.MEASURED)) for reading in readings]
+    real = [
+        replace(reading, cell=reading.cell.model_copy(update={"basis": Basis.MEASURED}))
+        for reading in readings
+    ]
     study = parse_study("mine", example)
     assert lay_out(study, real + readings).boards[0].basis == "measured"
     halves = [r for r in readings if r.variant.algorithm == "xtea"]
@@ -100,7 +103,7 @@ def test_the_command_runs_a_file(cli, example, readings, tmp_path):
     assert done.returncode == 0
     assert "DOES NOT HOLD: HIGHT encrypts faster than XTEA." in done.stdout
     assert "Table 1: [red]One" in done.stdout
-    assert "3 of 5 figures have one of ours; uno is simulated." in done.stdout
+    assert "3 of 5 figures have our result beside them; uno is simulated." in done.stdout
 
 
 def test_a_source_is_swapped_in(cli, example, readings, tmp_path):

@@ -1,4 +1,4 @@
-#include "entries/stream.c"
+#include "entries/cipher.h"
 
 /* After one call of the functions for bytes, eSTREAM allows no more. Argument 0 is a number of blocks. */
 #ifdef CB_HAS_BLOCK_CALLS

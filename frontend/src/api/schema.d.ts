@@ -1164,7 +1164,7 @@ export interface components {
             /** Name */
             name: string;
             /** Kind */
-            kind: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer") | null;
+            kind: string | null;
         };
         /** AlgorithmInfo */
         AlgorithmInfo: {
@@ -1172,11 +1172,8 @@ export interface components {
             slug: string;
             /** Name */
             name: string;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer";
+            /** Kind */
+            kind: string;
             /** Summary */
             summary: string;
             /**
@@ -1321,7 +1318,7 @@ export interface components {
         Basis: "measured" | "simulated" | "modelled" | "published";
         /**
          * Benchmark
-         * @description The part of a run's JSON that a gate needs.
+         * @description A run as a saved baseline holds it: the part of a `RunRecord` that a gate needs.
          */
         Benchmark: {
             /** Algorithm */
@@ -1564,7 +1561,7 @@ export interface components {
             machine: string;
             /**
              * Plan Version
-             * @default 1
+             * @default 2
              */
             plan_version: number;
             /**
@@ -1597,11 +1594,8 @@ export interface components {
             slug: string;
             /** Name */
             name: string;
-            /**
-             * Architecture
-             * @enum {string}
-             */
-            architecture: "avr" | "arm" | "host";
+            /** Architecture */
+            architecture: string;
             /** Cpu */
             cpu: string;
             /** Clock Hz */
@@ -1614,6 +1608,11 @@ export interface components {
             default_basis: components["schemas"]["Basis"];
             /** Programmers */
             programmers: string[];
+            /**
+             * Flasher
+             * @description The tool that writes its images, such as avrdude
+             */
+            flasher: string | null;
         };
         /**
          * Budget
@@ -1793,30 +1792,12 @@ export interface components {
         };
         /** CatalogInfo */
         CatalogInfo: {
+            /** Kinds */
+            kinds: components["schemas"]["KindInfo"][];
             /** Algorithms */
             algorithms: components["schemas"]["AlgorithmInfo"][];
             /** Boards */
             boards: components["schemas"]["BoardTypeInfo"][];
-        };
-        /**
-         * ComparisonWarning
-         * @description Why a comparison may mislead.
-         */
-        ComparisonWarning: {
-            /**
-             * Code
-             * @enum {string}
-             */
-            code: "key-sizes" | "languages" | "compilers" | "lengths" | "bases" | "cache" | "scaled" | "unverified" | "missing-runs";
-            /** Title */
-            title: string;
-            /** Text */
-            text: string;
-            /**
-             * Remedies
-             * @default []
-             */
-            remedies: components["schemas"]["SuggestedFilter"][];
         };
         /**
          * Cell
@@ -1836,7 +1817,7 @@ export interface components {
              */
             name: string;
             /** Kind */
-            kind: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer") | null;
+            kind: string | null;
             /**
              * Source
              * @description An upload's digest; none for the library
@@ -2190,6 +2171,26 @@ export interface components {
              */
             options: string[];
         };
+        /**
+         * ComparisonWarning
+         * @description Why a comparison may mislead.
+         */
+        ComparisonWarning: {
+            /**
+             * Code
+             * @enum {string}
+             */
+            code: "key-sizes" | "languages" | "compilers" | "lengths" | "bases" | "cache" | "scaled" | "unverified" | "missing-runs";
+            /** Title */
+            title: string;
+            /** Text */
+            text: string;
+            /**
+             * Remedies
+             * @default []
+             */
+            remedies: components["schemas"]["SuggestedFilter"][];
+        };
         /** CompilerChoices */
         CompilerChoices: {
             /** Compilers */
@@ -2231,7 +2232,7 @@ export interface components {
             ms?: number | null;
             /**
              * Key Bits
-             * @description The shortest key that will do
+             * @description The minimum key size
              */
             key_bits?: number | null;
             /**
@@ -2332,6 +2333,26 @@ export interface components {
             maximum: number;
         };
         /**
+         * FailedAttempt
+         * @description A lab fault that a run met.
+         */
+        FailedAttempt: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Lab
+             * @description None if it was the builder's
+             */
+            lab: string | null;
+            /** Unit */
+            unit: string | null;
+            /** Reason */
+            reason: string;
+        };
+        /**
          * Fault
          * @description Why a plan ended early.
          */
@@ -2430,14 +2451,6 @@ export interface components {
              */
             jobs: number[];
         };
-        /** FitsRunRequest */
-        FitsRunRequest: {
-            /**
-             * Idempotency Key
-             * @description The same key never makes a second job
-             */
-            idempotency_key?: string | null;
-        };
         /** FitsResult */
         FitsResult: {
             /** @description As asked, with the board's own sizes filled in */
@@ -2491,6 +2504,14 @@ export interface components {
              */
             comparison: string;
         };
+        /** FitsRunRequest */
+        FitsRunRequest: {
+            /**
+             * Idempotency Key
+             * @description The same key never makes a second job
+             */
+            idempotency_key?: string | null;
+        };
         /**
          * Footprint
          * @description Of the implementation linked alone, and of the whole image with the harness.
@@ -2506,17 +2527,6 @@ export interface components {
             image_flash_bytes: number;
             /** Image Ram Bytes */
             image_ram_bytes: number;
-        };
-        /** Frozen */
-        Frozen: {
-            /** Id */
-            id: string;
-            /**
-             * Made At
-             * Format: date-time
-             */
-            made_at: string;
-            comparison: components["schemas"]["Comparison"];
         };
         /** GateRequest */
         GateRequest: {
@@ -2946,6 +2956,12 @@ export interface components {
              */
             quick: boolean;
             /**
+             * Profile
+             * @description Also count cycles by function. Emulated boards only
+             * @default false
+             */
+            profile: boolean;
+            /**
              * Basis
              * @description `real` is `measured`. `emulated` is each type's own emulation; the host stays itself
              */
@@ -3039,6 +3055,41 @@ export interface components {
              */
             key_bits: number | null;
             security: components["schemas"]["VariantSecurity"];
+        };
+        /** KindInfo */
+        KindInfo: {
+            /** Name */
+            name: string;
+            /**
+             * Title
+             * @description For a heading
+             */
+            title: string;
+            /**
+             * Noun
+             * @description What one such algorithm is called
+             */
+            noun: string;
+            /**
+             * Takes Lengths
+             * @description Whether a job can choose its message lengths
+             */
+            takes_lengths: boolean;
+            /**
+             * Tag Name
+             * @description What its `tag_bytes` are: a `tag` or a `digest`
+             */
+            tag_name: string;
+            /**
+             * Has Security
+             * @description False for plain arithmetic
+             */
+            has_security: boolean;
+            /**
+             * Can Scale
+             * @description Whether a `quick` job times only a part of its work
+             */
+            can_scale: boolean;
         };
         /** LabInfo */
         LabInfo: {
@@ -3349,6 +3400,29 @@ export interface components {
              */
             flashes: number;
         };
+        /**
+         * OfferReply
+         * @description The server's answer to a `BoardOffer`.
+         */
+        OfferReply: {
+            /** Lab */
+            lab: string;
+            /**
+             * Queue
+             * @description The Celery queue that wakes this board's worker
+             */
+            queue: string;
+            /**
+             * Claim Seconds
+             * @description How often to claim without being woken
+             */
+            claim_seconds: number;
+            /**
+             * Broker Url
+             * @description Redis, as this token's own user
+             */
+            broker_url?: string | null;
+        };
         /** OptionInfo */
         OptionInfo: {
             /** Name */
@@ -3410,7 +3484,12 @@ export interface components {
              * Text
              * @description The study file
              */
-            text: string;
+            text?: string | null;
+            /**
+             * File
+             * @description Or its bytes, in any encoding that people save
+             */
+            file?: string | null;
         };
         /** OwnStudyRunRequest */
         OwnStudyRunRequest: {
@@ -3459,7 +3538,12 @@ export interface components {
              * Text
              * @description The study file
              */
-            text: string;
+            text?: string | null;
+            /**
+             * File
+             * @description Or its bytes, in any encoding that people save
+             */
+            file?: string | null;
         };
         /** Page[BoardInfo] */
         Page_BoardInfo_: {
@@ -3632,15 +3716,36 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** PermalinkInfo */
+        PermalinkInfo: {
+            /** Id */
+            id: string;
+            /**
+             * Made At
+             * Format: date-time
+             */
+            made_at: string;
+            comparison: components["schemas"]["Comparison"];
+        };
         /** Plan */
         Plan: {
             /**
              * Version
+             * @description The oldest that can play it
              * @default 1
              */
             version: number;
             /** Steps */
             steps: (components["schemas"]["Write"] | components["schemas"]["Fill"] | components["schemas"]["Call"] | components["schemas"]["Read"] | components["schemas"]["Checksum"] | components["schemas"]["Repeat"])[];
+            /**
+             * Profile
+             * @description By address. If given, calls are profiled
+             * @default []
+             */
+            profile: [
+                number,
+                string
+            ][];
         };
         /** Point */
         Point: {
@@ -3728,18 +3833,6 @@ export interface components {
              */
             recorded: boolean;
         };
-        /** SuggestedFilter */
-        SuggestedFilter: {
-            /** Title */
-            title: string;
-            /**
-             * Change
-             * @description To the view's query
-             */
-            change: {
-                [key: string]: string;
-            };
-        };
         /**
          * Repeat
          * @description Each step inside still yields one observation: costs add up, reads join, and checksums chain.
@@ -3825,6 +3918,12 @@ export interface components {
         };
         /** RunDetail */
         RunDetail: {
+            /** @description None until a board takes the run */
+            basis: components["schemas"]["Basis"] | null;
+            /** Cpu */
+            cpu: string | null;
+            /** Clock Hz */
+            clock_hz: number | null;
             /** Algorithm */
             algorithm: string;
             /** Implementation */
@@ -3848,8 +3947,6 @@ export interface components {
             optimisation: string;
             /** Board */
             board: string;
-            /** @description None until a board takes the run */
-            basis: components["schemas"]["Basis"] | null;
             /** @description None until the run ends */
             outcome: components["schemas"]["Outcome"] | null;
             /** Reason */
@@ -3858,7 +3955,7 @@ export interface components {
             check: string | null;
             /**
              * Unverified
-             * @description It passed, but only against answers of its own making
+             * @description It passed, but only against answers from its own code
              */
             unverified: boolean;
             /** Flash Bytes */
@@ -3892,10 +3989,6 @@ export interface components {
             lab: string | null;
             /** Unit */
             unit: string | null;
-            /** Cpu */
-            cpu: string | null;
-            /** Clock Hz */
-            clock_hz: number | null;
             /** Attempts */
             attempts: number;
             /** Started At */
@@ -3912,7 +4005,7 @@ export interface components {
             build_log: string;
             /**
              * Board Log
-             * @description What avrdude and the emulator said
+             * @description What the flasher and the emulator said
              */
             board_log: string;
             /** Setbacks */
@@ -3920,6 +4013,12 @@ export interface components {
         };
         /** RunInfo */
         RunInfo: {
+            /** @description None until a board takes the run */
+            basis: components["schemas"]["Basis"] | null;
+            /** Cpu */
+            cpu: string | null;
+            /** Clock Hz */
+            clock_hz: number | null;
             /** Algorithm */
             algorithm: string;
             /** Implementation */
@@ -3943,8 +4042,6 @@ export interface components {
             optimisation: string;
             /** Board */
             board: string;
-            /** @description None until a board takes the run */
-            basis: components["schemas"]["Basis"] | null;
             /** @description None until the run ends */
             outcome: components["schemas"]["Outcome"] | null;
             /** Reason */
@@ -3953,7 +4050,7 @@ export interface components {
             check: string | null;
             /**
              * Unverified
-             * @description It passed, but only against answers of its own making
+             * @description It passed, but only against answers from its own code
              */
             unverified: boolean;
             /** Flash Bytes */
@@ -3987,10 +4084,6 @@ export interface components {
             lab: string | null;
             /** Unit */
             unit: string | null;
-            /** Cpu */
-            cpu: string | null;
-            /** Clock Hz */
-            clock_hz: number | null;
             /** Attempts */
             attempts: number;
             /** Started At */
@@ -4012,6 +4105,11 @@ export interface components {
             samples: number;
             /** Seed */
             seed: number;
+            /**
+             * Profile
+             * @default false
+             */
+            profile: boolean;
         };
         /**
          * RunState
@@ -4130,26 +4228,6 @@ export interface components {
              */
             redis: boolean;
         };
-        /**
-         * FailedAttempt
-         * @description A lab fault that a run met.
-         */
-        FailedAttempt: {
-            /**
-             * At
-             * Format: date-time
-             */
-            at: string;
-            /**
-             * Lab
-             * @description None if it was the builder's
-             */
-            lab: string | null;
-            /** Unit */
-            unit: string | null;
-            /** Reason */
-            reason: string;
-        };
         /** SignInLink */
         SignInLink: {
             /**
@@ -4179,16 +4257,10 @@ export interface components {
             digest: string;
             /** Name */
             name: string;
-            /**
-             * Interface
-             * @enum {string}
-             */
-            interface: "cipherbed" | "estream" | "supercop" | "felics";
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer";
+            /** Interface */
+            interface: string;
+            /** Kind */
+            kind: string;
             /** Implementations */
             implementations: string[];
             /** Files */
@@ -4361,44 +4433,6 @@ export interface components {
              */
             jobs: components["schemas"]["JobSummary"][];
         };
-        /** StudyRunRequest */
-        StudyRunRequest: {
-            /**
-             * Size
-             * @default quick
-             * @enum {string}
-             */
-            size: "quick" | "full";
-            /**
-             * Boards
-             * @description Only the runs on these board types
-             * @default []
-             */
-            boards: string[];
-            /**
-             * Basis
-             * @default emulated
-             * @enum {string}
-             */
-            basis: "real" | "emulated";
-            /** Lab */
-            lab?: string | null;
-            /**
-             * Source
-             * @description An upload, to be run beside the library
-             */
-            source?: string | null;
-            /**
-             * Replaces
-             * @description Its algorithm, if not the one that it is named for
-             */
-            replaces?: string | null;
-            /**
-             * Idempotency Key
-             * @description The same request with the same key gives the same jobs, not new ones
-             */
-            idempotency_key?: string | null;
-        };
         /** StudyReport */
         StudyReport: {
             /** Name */
@@ -4448,6 +4482,44 @@ export interface components {
             /** Figures */
             figures: (components["schemas"]["FigurePair"] | null)[];
         };
+        /** StudyRunRequest */
+        StudyRunRequest: {
+            /**
+             * Size
+             * @default quick
+             * @enum {string}
+             */
+            size: "quick" | "full";
+            /**
+             * Boards
+             * @description Only the runs on these board types
+             * @default []
+             */
+            boards: string[];
+            /**
+             * Basis
+             * @default emulated
+             * @enum {string}
+             */
+            basis: "real" | "emulated";
+            /** Lab */
+            lab?: string | null;
+            /**
+             * Source
+             * @description An upload, to be run beside the library
+             */
+            source?: string | null;
+            /**
+             * Replaces
+             * @description Its algorithm, if not the one that it is named for
+             */
+            replaces?: string | null;
+            /**
+             * Idempotency Key
+             * @description The same request with the same key gives the same jobs, not new ones
+             */
+            idempotency_key?: string | null;
+        };
         /** StudySummary */
         StudySummary: {
             /** Name */
@@ -4494,6 +4566,18 @@ export interface components {
             columns: components["schemas"]["StudyColumn"][];
             /** Rows */
             rows: components["schemas"]["StudyRow"][];
+        };
+        /** SuggestedFilter */
+        SuggestedFilter: {
+            /** Title */
+            title: string;
+            /**
+             * Change
+             * @description To the view's query
+             */
+            change: {
+                [key: string]: string;
+            };
         };
         /** SymbolSize */
         SymbolSize: {
@@ -4764,7 +4848,7 @@ export interface components {
              * Kind
              * @default []
              */
-            kind: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+            kind: string[];
             /**
              * Algorithm
              * @default []
@@ -4838,29 +4922,6 @@ export interface components {
              * @description Of the first of them, at worst as things stand; 1 is next
              */
             place: number | null;
-        };
-        /**
-         * Welcome
-         * @description The server's answer to a `BoardOffer`.
-         */
-        Welcome: {
-            /** Lab */
-            lab: string;
-            /**
-             * Queue
-             * @description The Celery queue on which this board's bell rings
-             */
-            queue: string;
-            /**
-             * Claim Seconds
-             * @description How often to claim though no bell has rung
-             */
-            claim_seconds: number;
-            /**
-             * Broker Url
-             * @description Redis, as this token's own user
-             */
-            broker_url?: string | null;
         };
         /** WorkloadInfo */
         WorkloadInfo: {
@@ -5650,7 +5711,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Its key was known already */
+            /** @description A job with this idempotency key exists already */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5830,7 +5891,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Its key was known already */
+            /** @description A job with this idempotency key exists already */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6559,7 +6620,7 @@ export interface operations {
             query?: {
                 limit?: number;
                 offset?: number;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 key_bits?: number[];
@@ -6625,7 +6686,7 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 language?: ("c" | "assembly")[];
@@ -6694,7 +6755,7 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 language?: ("c" | "assembly")[];
@@ -6763,7 +6824,7 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 language?: ("c" | "assembly")[];
@@ -6839,7 +6900,7 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 language?: ("c" | "assembly")[];
@@ -6908,7 +6969,7 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 language?: ("c" | "assembly")[];
@@ -6977,7 +7038,7 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
-                kind?: ("block" | "mode" | "stream" | "hash" | "mac" | "aead" | "bignum" | "public-key" | "transfer")[];
+                kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
                 language?: ("c" | "assembly")[];
@@ -7043,7 +7104,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Frozen"];
+                    "application/json": components["schemas"]["PermalinkInfo"];
                 };
             };
             /** @description The request was refused */
@@ -7126,7 +7187,7 @@ export interface operations {
                 flash?: number | null;
                 /** @description For one packet, with its setups */
                 ms?: number | null;
-                /** @description The shortest key that will do */
+                /** @description The minimum key size */
                 key_bits?: number | null;
                 rank?: "time" | "ram" | "flash";
                 /** @description Include legacy and unstudied variants */
@@ -7184,7 +7245,7 @@ export interface operations {
                 flash?: number | null;
                 /** @description For one packet, with its setups */
                 ms?: number | null;
-                /** @description The shortest key that will do */
+                /** @description The minimum key size */
                 key_bits?: number | null;
                 rank?: "time" | "ram" | "flash";
                 /** @description Include legacy and unstudied variants */
@@ -7765,7 +7826,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Welcome"];
+                    "application/json": components["schemas"]["OfferReply"];
                 };
             };
             /** @description The request was refused */

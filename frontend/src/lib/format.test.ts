@@ -50,3 +50,9 @@ test("the timing flag claims only what was seen", () => {
   expect(format.timing("no-variation", 8)).toBe("no variation in 8 inputs");
   expect(format.timing("not-assessed", 8)).toBe("not assessed");
 });
+
+test("a message keeps the case of the name that it begins with", () => {
+  const named = ["cb_wombat.c:3: error", "job_id: must be a whole number", "aes has no key of 100 bits."];
+  expect(named.map(format.message)).toEqual(named);
+  expect(format.message("the board stopped answering")).toBe("The board stopped answering");
+});

@@ -89,6 +89,14 @@ export function words(slug: string): string {
   return slug.replaceAll("-", " ").replace(/^iv /, "IV ");
 }
 
+const OPENING_WORD =
+  /^(an?|the|this|that|these|there|it|its|in|no|not|only|every|you|your|does|too|sign|give|send|waiting|cancelled) /;
+
+/** The server's words. A first word that may be the name of a file, a field or an algorithm keeps its case. */
+export function message(text: string): string {
+  return OPENING_WORD.test(text) ? sentence(text) : text;
+}
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

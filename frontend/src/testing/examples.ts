@@ -1,5 +1,5 @@
 // Made-up records for unit tests.
-import type { Algorithm, BoardType, Catalog } from "@/api/types";
+import type { Algorithm, BoardType, Catalog, Kind } from "@/api/types";
 
 function algorithm(slug: string, own: Partial<Algorithm>): Algorithm {
   const portable = { name: "portable", operations: ["encrypt"], options: [] };
@@ -19,6 +19,10 @@ function algorithm(slug: string, own: Partial<Algorithm>): Algorithm {
 const unroll = { name: "unroll", description: "Rounds in each pass", values: [1, 2, "all"], default: 1 };
 
 export const CATALOG: Catalog = {
+  kinds: [
+    { name: "block", title: "Block ciphers", takes_lengths: false },
+    { name: "mode", title: "Modes", takes_lengths: true },
+  ] as Kind[],
   algorithms: [
     algorithm("aes", { key_bits: [128, 192, 256] }),
     algorithm("hight", {}),

@@ -3,7 +3,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
 import { isRefusal } from "@/api/client";
-import { sentence } from "@/lib/format";
+import { message } from "@/lib/format";
 
 export function Loading() {
   return (
@@ -41,7 +41,7 @@ export function Failure({ error, retry }: { error: Error | null; retry?: () => v
   return (
     <Notice color="red">
       <Group justify="space-between">
-        {sentence(error.message)}
+        {message(error.message)}
         {retry && (
           <Button variant="default" size="compact-sm" onClick={retry}>
             Try again

@@ -92,7 +92,7 @@ def _at_least(role: Role) -> Callable[..., Caller]:
         credential = _credential(server, bearer, cookie)
         user = credential.user
         if user is None:
-            raise Forbidden("a lab's token can only work that lab's boards")
+            raise Forbidden("a lab's token is only for that lab's agent")
         csrf_token = _csrf_token(cookie) if cookie and not bearer else None
         sent = request.headers.get(CSRF_HEADER, "")
         if (

@@ -11,7 +11,7 @@ from cipherbed.errors import InputError
 from cipherbed.server.jobs.schemas import JobRequest, WantedBasis
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.labs.tables import Board, Lab
-from cipherbed_agent.contract import Basis
+from cipherbed_agent.contract import PROFILE_PLAN_VERSION, Basis
 
 
 @dataclass(frozen=True)
@@ -77,16 +77,24 @@ def find_place(db: Session, request: JobRequest) -> tuple[Lab | None, Board | No
 
 
 def requirements_of(
-    board_type: str, wanted: WantedBasis | None, lab: Lab | None, unit: Board | None
+    board_type: str, request: JobRequest, lab: Lab | None, unit: Board | None
 ) -> BoardRequirements:
-    basis = _basis(board_type, wanted)
+    basis = _basis(board_type, request.basis or ("emulated" if request.profile else None))
+    if request.profile and Basis.MEASURED in (basis, unit and unit.basis):
+        raise InputError("A profile needs an emulated board. A real board cannot count cycles by function.")
     if unit and unit.type != board_type:
         raise InputError(
             f"The unit {unit.name} is of type {unit.type}, so it cannot run {board_type} images."
         )
     if unit and basis not in (None, unit.basis):
         raise InputError(f"The unit {unit.name} gives {unit.basis} figures, not {basis} ones.")
-    return BoardRequirements(board_type, basis, lab.id if lab else None, unit.id if unit else None)
+    return BoardRequirements(
+        board_type,
+        basis,
+        lab.id if lab else None,
+        unit.id if unit else None,
+        plan_version=PROFILE_PLAN_VERSION if request.profile else 1,
+    )
 
 
 def _basis(board_type: str, wanted: WantedBasis | None) -> Basis | None:

@@ -117,7 +117,7 @@ router.add_api_route(
 @router.post(
     "/jobs",
     status_code=201,
-    responses={200: {"model": JobInfo, "description": "Its key was known already"}},
+    responses={200: {"model": JobInfo, "description": "A job with this idempotency key exists already"}},
     openapi_extra=multipart_body(
         {"job": {"type": "string", "description": "The request, as JSON"}, "source": SOURCE_PARTS},
         required=["job", "source"],
@@ -172,7 +172,7 @@ def cancel_job(job_id: Id, caller: Member, server: Server) -> JobInfo:
 @router.post(
     "/jobs/{job_id}/rerun",
     status_code=201,
-    responses={200: {"model": JobInfo, "description": "Its key was known already"}},
+    responses={200: {"model": JobInfo, "description": "A job with this idempotency key exists already"}},
 )
 def rerun_job(
     job_id: Id, caller: Member, server: Server, response: Response, body: Rerun | None = None

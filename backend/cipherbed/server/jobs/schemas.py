@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from cipherbed.bench.request import RunSpec, Selection
-from cipherbed.bench.result import RunReport
+from cipherbed.bench.result import RunRecord
 from cipherbed.documents import Label
 from cipherbed.server.kit.schemas import Id, Input, Output, Paging
 from cipherbed.toolchain.records import SymbolSize
@@ -107,7 +107,7 @@ class JobProgress(JobSummary):
     version: str = Field(description="Changes when anything else here does")
 
 
-class RunInfo(RunReport):
+class RunInfo(RunRecord):
     id: int
     job_id: int
     label: str
@@ -115,8 +115,6 @@ class RunInfo(RunReport):
     progress: float
     lab: str | None
     unit: str | None
-    cpu: str | None
-    clock_hz: int | None
     attempts: int
     started_at: datetime | None
     finished_at: datetime | None
@@ -140,7 +138,7 @@ class RunDetail(RunInfo):
     spec: RunSpec
     symbols: list[SymbolSize] = Field(description="They add up to the flash and the static RAM")
     build_log: str
-    board_log: str = Field(description="What avrdude and the emulator said")
+    board_log: str = Field(description="What the flasher and the emulator said")
     setbacks: list[FailedAttempt]
 
 

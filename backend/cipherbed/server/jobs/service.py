@@ -23,14 +23,14 @@ from cipherbed.server.queue.transitions import abandon
 from cipherbed.server.uploads.privacy import require_owner, visible_job
 from cipherbed.server.uploads.service import source_of, usable
 from cipherbed.server.uploads.tables import Upload
-from cipherbed.sources.in_use import using
+from cipherbed.sources.source import Source
 from cipherbed_agent.contract import Basis, Outcome
 
 _LAST_YEAR = 9_000
 
 
 def _planned(
-    db: Session, request: JobRequest, specs: list[RunSpec] | None = None
+    db: Session, request: JobRequest, specs: list[RunSpec] | None = None, source: Source | None = None
 ) -> list[tuple[RunSpec, BoardRequirements]]:
     if request.deadline and not (request.deadline > now(db) and request.deadline.year < _LAST_YEAR):
         raise InputError(f"The deadline {request.deadline.isoformat()} has passed, or is too far away.")
@@ -39,14 +39,13 @@ def _planned(
     lab, unit = find_place(db, request)
     if unit and [fold(board) for board in request.boards] == [ALL]:
         request = request.model_copy(update={"boards": [unit.type]})
-    specs = specs or expand(request)
+    specs = specs or expand(request, source)
     if request.priority == "ci" and len(specs) > MAX_CI_RUNS:
         raise InputError(
             f"A job with the priority `ci` may have {MAX_CI_RUNS} runs, and this has {len(specs):,}."
         )
     needs = {
-        board: requirements_of(board, request.basis, lab, unit)
-        for board in dict.fromkeys(s.board for s in specs)
+        board: requirements_of(board, request, lab, unit) for board in dict.fromkeys(s.board for s in specs)
     }
     return [(spec, needs[spec.board]) for spec in specs]
 
@@ -54,10 +53,10 @@ def _planned(
 def preview(db: Session, user: UserInfo, request: JobRequest) -> JobPreview:
     seconds: dict[str, float] = defaultdict(float)
     try:
-        with using(source_of(usable(db, user, request.source))):
-            planned = _planned(db, request)
-            for spec, needs in planned:
-                seconds[spec.board] += estimate(spec, real=needs.wanted_basis == Basis.MEASURED).seconds
+        source = source_of(usable(db, user, request.source))
+        planned = _planned(db, request, source=source)
+        for spec, needs in planned:
+            seconds[spec.board] += estimate(spec, needs.wanted_basis == Basis.MEASURED, source).seconds
     except InputError as error:
         return JobPreview(runs=0, runs_by_board={}, error=str(error), seconds=0, offline=[])
     runs = Counter(replace(needs, uploaded=request.source is not None) for _, needs in planned)
@@ -100,8 +99,7 @@ def submitted_before(
 
 def submit(db: Session, user: UserInfo, request: JobRequest) -> int:
     upload = usable(db, user, request.source)
-    with using(source_of(upload)):
-        return _store(db, user, request, upload, _planned(db, request))
+    return _store(db, user, request, upload, _planned(db, request, source=source_of(upload)))
 
 
 def submit_runs(

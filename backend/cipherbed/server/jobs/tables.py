@@ -5,7 +5,7 @@ from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import Result, RunReport
+from cipherbed.bench.result import Processor, Result, RunRecord
 from cipherbed.server.accounts.tables import User
 from cipherbed.server.jobs.schemas import FailedAttempt, JobRequest, RunState
 from cipherbed.server.kit.database import Created, Key, Stored, Table
@@ -107,8 +107,9 @@ class Run(Table):
     upload: Mapped[Upload | None] = relationship()
 
     @property
-    def report(self) -> RunReport:
-        return RunReport.of(self.spec, self.basis, self.build, self.result)
+    def record(self) -> RunRecord:
+        processor = Processor(basis=self.basis, cpu=self.cpu, clock_hz=self.clock_hz)
+        return RunRecord.of(self.spec, processor, self.build, self.result)
 
 
 class ImageFile(Table):

@@ -53,9 +53,7 @@ def run_status(run: Run) -> RunStatus:
 
 def _run_info(run: Run) -> RunInfo:
     return RunInfo(
-        **dict(run.report) | dict(run_status(run)),
-        cpu=run.cpu,
-        clock_hz=run.clock_hz,
+        **dict(run.record) | dict(run_status(run)),
         attempts=run.attempt,
         started_at=run.started_at,
         finished_at=run.finished_at,

@@ -52,7 +52,8 @@ def waits_of(db: Session, settings: Settings, job: Job) -> list[Wait]:
         if cap and capped:
             reason = f"{job.owner.name} may hold only {counted(cap, 'board')} at a time"
         else:
-            reason = f"waiting for {_unit(db, wanted) or 'a free ' + _kind(wanted) + _where(db, wanted)}"
+            any_free = f"a free {_board_description(wanted)}{_where(db, wanted)}"
+            reason = f"waiting for {_unit(db, wanted) or any_free}"
         waits.append(
             Wait(
                 board=wanted.board_type,
@@ -94,14 +95,16 @@ def _blockage(db: Session, needs: BoardRequirements, online: Sequence[Board]) ->
     suitable = [board for board in online if needs.met_by(board)]
     if any(board.in_service for board in suitable):
         return None
-    unit, kind, where = _unit(db, needs), _kind(needs), _where(db, needs)
+    unit, wanted, where = _unit(db, needs), _board_description(needs), _where(db, needs)
     if suitable:
         states = " or ".join(sorted({_idle_because(board) for board in suitable}))
-        return f"{unit or 'every ' + kind + where} is {states}"
+        return f"{unit or 'every ' + wanted + where} is {states}"
     if needs.uploaded and any(replace(needs, uploaded=False).met_by(board) for board in online):
-        return f"{unit} takes no uploads" if unit else f"no {kind}{where} that is online takes uploads"
+        return f"{unit} takes no uploads" if unit else f"no {wanted}{where} that is online takes uploads"
+    if any(replace(needs, plan_version=1).met_by(board) for board in online):
+        return f"the agent of {unit or 'every ' + wanted + where} must be upgraded for these runs"
     if not unit:
-        return f"no {kind} is online{where}"
+        return f"no {wanted} is online{where}"
     is_online = db.get_one(Board, needs.wanted_board_id).online
     return f"{unit} cannot run these images" if is_online else f"{unit} is offline"
 
@@ -115,7 +118,7 @@ def _unit(db: Session, needs: BoardRequirements) -> str | None:
     return f"the unit {unit.name} of lab {unit.lab.name}" if unit else None
 
 
-def _kind(needs: BoardRequirements) -> str:
+def _board_description(needs: BoardRequirements) -> str:
     basis = "real" if needs.wanted_basis == Basis.MEASURED else needs.wanted_basis
     return " ".join(filter(None, (basis, needs.wanted_machine, needs.board_type, "board")))
 

@@ -16,6 +16,7 @@ from cipherbed.errors import InputError, SetupError
 from cipherbed.server.kit.schemas import Output
 from cipherbed.server.kit.text import storable
 from cipherbed_agent.contract import NAME_PATTERN
+from cipherbed_agent.validation import problem_in_words
 
 _log = logging.getLogger(__name__)
 _MAX_FIELDS = 20
@@ -81,17 +82,14 @@ def problem(
 
 
 def _field_problem(error: Mapping[str, Any]) -> FieldProblem:
-    place, message = error["loc"][1:] or error["loc"], error["msg"]
+    place, message = error["loc"][1:] or error["loc"], problem_in_words(error)
     if error["type"] == "json_invalid":
         place, message = ["body"], f"not JSON: {error['ctx']['error']} at character {place[0]}"
     elif isinstance(error.get("input"), bytes):
         message = "send JSON, with the header Content-Type: application/json"
-    elif error["type"] == "string_pattern_mismatch":
-        is_name = error["ctx"]["pattern"] == NAME_PATTERN
+    elif error.get("ctx", {}).get("pattern") == NAME_PATTERN:
         message = (
             "use up to 64 letters, digits, dots, dashes and underscores, beginning with a letter or digit"
-            if is_name
-            else "holds a character that is not allowed here"
         )
     return FieldProblem(field=storable(".".join(map(str, place)))[:200], message=storable(message))
 

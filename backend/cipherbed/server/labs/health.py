@@ -19,7 +19,7 @@ _FIRST_RETEST_SECONDS = 60
 def can_test(board: Board) -> bool:
     """A host of another architecture could not run what is built here."""
     known = board_types().get(board.type)
-    foreign = known is None or (known.architecture == "host" and board.machine != platform.machine())
+    foreign = known is None or (known.family.native and board.machine != platform.machine())
     return board.self_test_seconds is not None and not foreign
 
 

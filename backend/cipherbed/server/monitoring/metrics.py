@@ -12,7 +12,7 @@ from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.labs.tables import Board
 
 _BOARD_GAUGES = {
-    "online": "Whether its agent has been heard lately",
+    "online": "Whether its agent is online",
     "in_service": "Whether it is neither drained, in maintenance nor in quarantine",
     "quarantined": "Whether it has failed its self-tests",
 }

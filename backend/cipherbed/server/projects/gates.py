@@ -22,7 +22,7 @@ _COMMIT_SHOWN = 12
 
 
 def benchmark_of(run: Run) -> Benchmark:
-    fields = dict(run.report) | {"cpu": run.cpu, "clock_hz": run.clock_hz}
+    fields = dict(run.record) | {"cpu": run.cpu, "clock_hz": run.clock_hz}
     return Benchmark.model_validate(fields, from_attributes=True)
 
 

@@ -27,7 +27,7 @@ from cipherbed.server.queue.transitions import finish, requeue, retry_or_fail
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.uploads.service import source_of
 from cipherbed.server.uploads.tables import Upload
-from cipherbed.sources.in_use import require_sandbox, using
+from cipherbed.sources.implementation import require_sandbox
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Outcome
 from cipherbed_agent.worker.periodic import every
@@ -73,8 +73,7 @@ def _prepare(runtime: Runtime, spec: RunSpec, upload_id: int | None) -> Prepared
     require_sandbox()
     with runtime.snapshot() as db:
         source = source_of(db.get_one(Upload, upload_id))
-    with using(source):
-        return prepare(spec)
+    return prepare(spec, source)
 
 
 def _renew(runtime: Runtime, ours: ColumnElement[bool]) -> None:
@@ -112,7 +111,7 @@ def _store(db: Session, run: Run, made: Prepared | Exception) -> None:
             run_id=run.id, image_header=header, plan=made.plan, expected=made.expected.model_dump(mode="json")
         )
     )
-    if board_types()[run.board_type].architecture == "host":
+    if board_types()[run.board_type].family.native:
         run.wanted_machine = platform.machine()
     run.plan_version, run.uploaded = made.plan.version, image.uploaded
     run.state, run.lease_token, run.lease_until = RunState.QUEUED, None, None

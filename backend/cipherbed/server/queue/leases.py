@@ -107,7 +107,7 @@ def claim(db: Session, settings: Settings, board: Board, token: str) -> Lease | 
         if held.lease_token == token:
             held.lease_until = after(settings.lease_seconds)
             return _lease(db, settings, held)
-        retry_or_fail(db, held, "the board's agent started anew during the run")
+        retry_or_fail(db, held, "the board's agent restarted during the run")
 
     run = next_run(db, settings, board, token) if board.in_service and not board.test_due else None
     if run is None:
@@ -180,7 +180,7 @@ def report(db: Session, board: Board, run_id: int, sent: Report) -> bool:
     elif run.state == RunState.RUNNING:  # Otherwise the sweep has counted this attempt's failure already.
         stopped = result.outcome == Outcome.CANCELLED
         retry_or_fail(
-            db, run, "the agent gave the run up" if stopped else result.reason or "no reason was given"
+            db, run, "the agent abandoned the run" if stopped else result.reason or "no reason was given"
         )
     return True
 

@@ -29,7 +29,9 @@ def expire_leases(db: Session) -> None:
 
 def enforce_deadlines(db: Session) -> None:
     late = Run.job_id.in_(select(Job.id).where(Job.deadline < func.now()))
-    abandon(db, late, Result(outcome=Outcome.LAB_FAULT, reason="the job's deadline passed first"))
+    abandon(
+        db, late, Result(outcome=Outcome.LAB_FAULT, reason="the job's deadline passed before the run ended")
+    )
 
 
 class Sweeper:

@@ -138,7 +138,7 @@ class ComparisonReader:
         if view.operation:
             return view.operation
         named = named_algorithms(view)
-        if view.view == "length" and (not named or any(one.kind in WHOLE_MESSAGE for one in named)):
+        if view.view == "length" and (not named or any(one.kind.whole_message for one in named)):
             return MESSAGE
         stored = visible(self.caller, LatestResult.operation).where(*matching(view))
         if self.db.scalar(stored.where(_doing(MAIN_OPERATIONS[0])).limit(1)):

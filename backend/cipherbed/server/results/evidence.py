@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 
 from cipherbed.bench.request import RunSpec
-from cipherbed.bench.result import NO_VERDICT
+from cipherbed.bench.result import NO_VERDICT, check_strength
 from cipherbed.compare.cell import Cell
 from cipherbed.toolchain.records import BuildRecord
 from cipherbed_agent.contract import Outcome
 
-_WEAK_CHECKS = {"round-trip": -2, "own-host-build": -1}
-"""Every other check has independent answers, and ranks 0."""
 _NOT_TRIED = (Outcome.BUILD_FAILED, Outcome.DOES_NOT_FIT)
 
 
@@ -63,7 +61,7 @@ def _same_code(old: Evidence, new: Evidence) -> bool:
 
 
 def _strength(cell: Cell) -> tuple[int, int]:
-    return _WEAK_CHECKS.get(cell.check or "", 0), cell.samples or 0
+    return check_strength(cell.check), cell.samples or 0
 
 
 def _repeats(failed: Evidence, passed: Evidence) -> bool:

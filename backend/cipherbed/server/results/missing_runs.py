@@ -103,7 +103,7 @@ def _queue(db: Session, caller: Caller, missing: Sequence[MissingRun], name: str
     """One job for emulated boards and the host, and one for real boards."""
     lacking, queued = _lacking(db, missing)
     if len(lacking) > MAX_RUNS:
-        raise InputError(f"That comes to more than {MAX_RUNS:,} runs. Narrow the view.")
+        raise InputError(f"That is more than {MAX_RUNS:,} runs. Narrow the view.")
     by_basis: dict[WantedBasis, list[RunSpec]] = defaultdict(list)
     for spec, basis in lacking:
         by_basis["emulated" if basis == board_types()[spec.board].default_basis else "real"].append(spec)

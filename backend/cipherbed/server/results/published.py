@@ -22,7 +22,7 @@ def published_cells() -> tuple[Cell, ...]:
                 key=f"{figure.study}-{number}",
                 algorithm=algorithm.slug,
                 name=algorithm.manifest.name,
-                kind=algorithm.kind,
+                kind=algorithm.kind.name,
                 source=None,
                 implementation=variant.implementation,
                 options=variant.options,

@@ -55,7 +55,7 @@ def read_cells(db: Session, caller: Caller | None, *conditions: Condition) -> li
         visible(caller, cast(LatestResult.cell, Text)).where(*conditions).limit(MAX_CELLS + 1)
     ).all()
     if len(texts) > MAX_CELLS:
-        raise InputError(f"That takes in more than {MAX_CELLS:,} results. Choose a kind, boards or a length.")
+        raise InputError(f"That selects more than {MAX_CELLS:,} results. Choose a kind, boards or a length.")
     return sorted(map(_parsed, texts), key=lambda cell: cell.key)
 
 

@@ -3,7 +3,7 @@ from datetime import datetime
 from pydantic import Field
 
 from cipherbed.bench.request import Name
-from cipherbed.catalog.manifest import KindName
+from cipherbed.catalog.kind import KindName
 from cipherbed.compare.comparison import Comparison
 from cipherbed.compare.view import Size
 from cipherbed.server.kit.schemas import Output, Paging

@@ -9,9 +9,9 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from cipherbed.bench.request import Task
-from cipherbed.bench.result import NO_VERDICT, RunReport, find_measurement
+from cipherbed.bench.result import NO_VERDICT, RunRecord
 from cipherbed.catalog.library import load_catalog
-from cipherbed.compare.cell import Cell
+from cipherbed.compare.cell import Cell, cell_of
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.results.evidence import Evidence, combine
 from cipherbed.server.results.tables import LatestResult
@@ -39,35 +39,17 @@ def _key(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def _row(run: Run, report: RunReport, task: Task) -> dict[str, Any]:
+def _row(run: Run, record: RunRecord, task: Task) -> dict[str, Any]:
     variant = run.spec.variant
     # Without defaults, so that a field added to `Variant` leaves existing cells where they are.
     named = variant.model_dump(mode="json", exclude_defaults=True)
     if run.upload_id:  # Two users with the same bytes each have their own cells.
         named["upload"] = run.upload_id
     task_key = _key(named, run.board_type, run.basis, task.operation, task.workload)
-    found = find_measurement(report.measurements, task.operation, task.workload)
-    figures = ("cycles", "seconds", "stack_bytes", "samples", "timing")
-    algorithm = load_catalog().algorithms.get(variant.algorithm)
-    cell = Cell.model_validate(
-        dict(report)
-        | dict(task)
-        | {name: getattr(found, name) if found else None for name in figures}
-        | {
-            "key": _key(task_key, run.cpu, run.clock_hz),
-            "name": algorithm.manifest.name if algorithm else variant.algorithm,
-            "kind": algorithm.kind if algorithm else run.upload and run.upload.file.summary.kind,
-            "source": variant.source,
-            "variant": variant,
-            "cpu": run.cpu,
-            "clock_hz": run.clock_hz,
-            "compiler": run.build.compiler if run.build else None,
-            "language": run.build.language if run.build else None,
-            "run_id": run.id,
-            "job_id": run.job_id,
-            "finished_at": run.finished_at,
-        }
-    )
+    stored = {"key": _key(task_key, run.cpu, run.clock_hz), "run_id": run.id, "job_id": run.job_id}
+    if run.upload and variant.algorithm not in load_catalog().algorithms:
+        stored["kind"] = run.upload.file.summary.kind
+    cell = cell_of(run.spec, record, task, finished_at=run.finished_at, **stored)
     copied = {name: value for name, value in cell if name in _COLUMNS}
     return copied | {
         "task_key": task_key,
@@ -82,8 +64,8 @@ def record(db: Session, run: Run) -> None:
     """Fill the cells of a run that has just ended. One that failed before it had a basis has none."""
     if run.basis is None:
         return
-    report = run.report
-    rows = {row["key"]: row for row in (_row(run, report, task) for task in run.spec.tasks)}
+    ended = run.record
+    rows = {row["key"]: row for row in (_row(run, ended, task) for task in run.spec.tasks)}
     if run.board_id and run.outcome not in NO_VERDICT:
         tasks = [row["task_key"] for row in rows.values()]
         db.connection().execute(_DROP_GUESSES, {"tasks": tasks, "keys": list(rows)})

@@ -15,7 +15,7 @@ from cipherbed.server.studies.schemas import (
     StudyRunRequest,
     StudyView,
 )
-from cipherbed.studies.files import PAPERS, parse_study
+from cipherbed.studies.files import PAPERS
 from cipherbed.studies.report import StudyReport, StudySummary
 from cipherbed.studies.study import Study
 
@@ -61,11 +61,11 @@ def run_study(name: str, caller: Member, server: Server, body: StudyRunRequest |
 @router.post("/own-study")
 def lay_out_own_study(body: OwnStudy, view: View, caller: Viewer, server: Server) -> StudyReport:
     """As for a study that comes with Cipherbed. The file is not stored."""
-    study = parse_study(body.name, body.text)
+    study = body.parse()
     with server.snapshot() as db:
         return service.report(db, caller, study, view)
 
 
 @router.post("/own-study/run", status_code=201)
 def run_own_study(body: OwnStudyRunRequest, caller: Member, server: Server) -> StudyJobs:
-    return _run(server, caller, parse_study(body.name, body.text), body)
+    return _run(server, caller, body.parse(), body)

@@ -1,13 +1,16 @@
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from cipherbed.bench.request import Digest, Name
-from cipherbed.documents import Label
+from cipherbed.documents import Label, require_size
 from cipherbed.server.jobs.schemas import JobSummary
 from cipherbed.server.kit.schemas import Id, Input, Output
-from cipherbed.studies.files import MAX_STUDY_BYTES
+from cipherbed.studies.files import MAX_STUDY_BYTES, parse_study
 from cipherbed.studies.format import Size
+from cipherbed.studies.study import Study
+from cipherbed_agent.contract import Blob
+from cipherbed_agent.text import decode_text
 
 Hardware = Literal["real", "emulated"]
 
@@ -34,7 +37,18 @@ class StudyRunRequest(Input):
 
 class OwnStudy(Input):
     name: Label = Field(default="study.toml", description="For messages, and the name of its job")
-    text: str = Field(max_length=MAX_STUDY_BYTES, description="The study file")
+    text: str | None = Field(default=None, max_length=MAX_STUDY_BYTES, description="The study file")
+    file: Blob | None = Field(default=None, description="Or its bytes, in any encoding that people save")
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if (self.text is None) == (self.file is None):
+            raise ValueError("give the study as either `text` or `file`")
+        return self
+
+    def parse(self) -> Study:
+        require_size(self.name, self.file or b"", MAX_STUDY_BYTES)
+        return parse_study(self.name, self.text or decode_text(self.file or b""))
 
 
 class OwnStudyRunRequest(OwnStudy, StudyRunRequest):

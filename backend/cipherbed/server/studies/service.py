@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
-from cipherbed.bench.result import RunReport
 from cipherbed.catalog.library import find_board
 from cipherbed.errors import InputError
 from cipherbed.server.accounts.auth import Caller
@@ -16,7 +15,6 @@ from cipherbed.server.results.tables import LatestResult
 from cipherbed.server.studies.schemas import StudyRunRequest, StudyView
 from cipherbed.server.uploads.privacy import visible_job
 from cipherbed.server.uploads.service import source_of, usable
-from cipherbed.sources.in_use import using
 from cipherbed.studies.files import built_in
 from cipherbed.studies.layout import lay_out
 from cipherbed.studies.report import StudyReport
@@ -63,23 +61,20 @@ def _of_jobs(db: Session, caller: Caller | None, job_ids: Sequence[int]) -> Iter
         raise NotSignedIn("sign in to see a job's results")
     for job_id in job_ids:
         visible_job(db, caller.user, job_id)
-    runs = select(Run.id, Run.spec, Run.basis, Run.build, Run.result, Run.cpu, Run.clock_hz)
-    for run in db.execute(runs.where(Run.job_id.in_(job_ids)).order_by(Run.finished_at, Run.id)):
+    for run in db.scalars(select(Run).where(Run.job_id.in_(job_ids)).order_by(Run.finished_at, Run.id)):
         if run.basis and run.result:
-            ended = RunReport.of(run.spec, run.basis, run.build, run.result)
-            yield from of_run(run.spec, ended, run.id, run.cpu, run.clock_hz)
+            yield from of_run(run.spec, run.record, run.id)
 
 
 def queue(db: Session, caller: Caller, study: Study, order: StudyRunRequest) -> list[int]:
     """A source has a job of its own, which is as private as it is."""
     specs = study.plan.runs_on(order.size, order.boards)
     if order.replaces and not order.source:
-        raise InputError("`replaces` says what a source stands for: give the `source` too.")
+        raise InputError("`replaces` names the algorithm that a source replaces: give the `source` too.")
 
     jobs = [specs]
     if source := source_of(usable(db, caller.user, order.source)):
-        with using(source):
-            jobs.append(swapped_runs(specs, source, order.replaces))
+        jobs.append(swapped_runs(specs, source, order.replaces))
     name = f"Study {study.name[:150]}, {order.size}"
     # Each job needs a key of its own, and a hash keeps the second within the length of a key.
     key = order.idempotency_key

@@ -11,7 +11,7 @@ from cipherbed.errors import InputError
 from cipherbed.server.accounts.auth import Member
 from cipherbed.server.runtime import Server
 from cipherbed.sources.archives import is_archive, read_archive, read_files
-from cipherbed.sources.in_use import require_sandbox
+from cipherbed.sources.implementation import require_sandbox
 from cipherbed.sources.source import Source, recognise
 from cipherbed.sources.tree import MAX_FILES
 

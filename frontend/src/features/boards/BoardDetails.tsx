@@ -3,7 +3,7 @@ import { Button, Group, NativeSelect, Stack, TextInput, Title } from "@mantine/c
 import type { Board } from "@/api/types";
 import { useRole } from "@/features/auth/queries";
 import { useBoardTypes } from "@/features/catalog/queries";
-import { bytes, count, dateTime, hertz, plural, sentence } from "@/lib/format";
+import { bytes, count, dateTime, hertz, plural, message } from "@/lib/format";
 import { keysOf } from "@/lib/lists";
 import { oneOf } from "@/lib/search";
 import { Form } from "@/ui/Form";
@@ -32,7 +32,7 @@ export function BoardDetails({ id }: { id: number }) {
         return (
           <Stack>
             {board.problem && (
-              <Notice color="red">Its last self-test failed. {sentence(board.problem)}</Notice>
+              <Notice color="red">Its last self-test failed. {message(board.problem)}</Notice>
             )}
             <Facts
               facts={{

@@ -13,7 +13,7 @@ import { Facts } from "@/ui/text";
 import { usePathPart } from "@/ui/useUrlState";
 
 import { AlgorithmResults } from "./AlgorithmResults";
-import { KINDS } from "./kinds";
+import { kindOf } from "./kinds";
 import { useBoardName, useCatalog } from "./queries";
 import { SecurityTag, StatusTag } from "./SecurityTag";
 
@@ -44,7 +44,7 @@ export function AlgorithmPage() {
             <>
               <SimpleGrid cols={{ base: 1, md: 2 }}>
                 <About algorithm={algorithm} catalog={catalog} />
-                <Status algorithm={algorithm} />
+                <Status algorithm={algorithm} catalog={catalog} />
               </SimpleGrid>
               <Usage algorithm={algorithm} />
               <Implementations algorithm={algorithm} />
@@ -62,6 +62,7 @@ export function AlgorithmPage() {
 }
 
 function About({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog }) {
+  const kind = kindOf(catalog, algorithm);
   const links = (some: Algorithm[]) =>
     some.length > 0 &&
     some.map(({ slug, name }, at) => (
@@ -74,13 +75,13 @@ function About({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog 
     <Section title="Facts">
       <Facts
         facts={{
-          Kind: KINDS[algorithm.kind].title,
+          Kind: kind?.title,
           Designers: algorithm.designers.join(", "),
           Year: algorithm.year,
           "Key bits": algorithm.key_bits.join(", "),
           "IV bits": algorithm.iv_bits.join(", "),
           Block: algorithm.block_bytes && bytes(algorithm.block_bytes),
-          [algorithm.kind === "hash" ? "Digest" : "Tag"]: algorithm.tag_bytes && bytes(algorithm.tag_bytes),
+          [sentence(kind?.tag_name ?? "tag")]: algorithm.tag_bytes && bytes(algorithm.tag_bytes),
           Standard: algorithm.standard,
           "Written from": algorithm.specification,
           "Built on": links(catalog.algorithms.filter(({ slug }) => slug === algorithm.base)),
@@ -91,7 +92,7 @@ function About({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog 
   );
 }
 
-function Status({ algorithm }: { algorithm: Algorithm }) {
+function Status({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog }) {
   const { security, evidence, patents, key_sizes } = algorithm;
   const sizes = key_sizes.map(({ key_bits, security: { status, reason, bits } }) => (
     <div key={key_bits}>
@@ -107,7 +108,7 @@ function Status({ algorithm }: { algorithm: Algorithm }) {
       <Facts
         facts={{
           // Plain arithmetic has no security, so its sizes have no status to show.
-          Status: algorithm.kind !== "bignum" && sizes,
+          Status: kindOf(catalog, algorithm)?.has_security && sizes,
           Security: security.note,
           Source: security.source,
           Patents: patents,

@@ -10,7 +10,7 @@ import { Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
 
 import { sizesByStatus } from "./keySizes";
-import { KINDS, kindsOf } from "./kinds";
+import { kindsOf } from "./kinds";
 import { useCatalog } from "./queries";
 import { SecurityTag, StatusTag } from "./SecurityTag";
 
@@ -52,13 +52,13 @@ export function AlgorithmsPage() {
       }
     >
       <Loaded query={useCatalog()}>
-        {({ algorithms }) => {
-          const found = algorithms.filter((algorithm) => matches(algorithm, typed));
+        {(catalog) => {
+          const found = catalog.algorithms.filter((algorithm) => matches(algorithm, typed));
           if (found.length === 0) return <Empty title="No algorithm matches" />;
-          return kindsOf(found).map((kind) => (
+          return kindsOf(catalog, found).map(({ name: kind, title }) => (
             <Section
               key={kind}
-              title={KINDS[kind].title}
+              title={title}
               actions={
                 <Link to="/" search={{ kind }}>
                   Compare them
@@ -66,7 +66,7 @@ export function AlgorithmsPage() {
               }
             >
               <DataTable<Algorithm>
-                label={KINDS[kind].title}
+                label={title}
                 rows={found.filter((algorithm) => algorithm.kind === kind)}
                 rowKey={({ slug }) => slug}
                 columns={[

@@ -1,22 +1,15 @@
-import type { Algorithm, Kind } from "@/api/types";
-import { keysOf, naturally, unique } from "@/lib/lists";
+import type { Algorithm, Catalog, Kind } from "@/api/types";
+import { naturally, unique } from "@/lib/lists";
 
-export const KINDS: Record<Kind, { title: string; takesMessage: boolean }> = {
-  block: { title: "Block ciphers", takesMessage: false },
-  mode: { title: "Modes", takesMessage: true },
-  stream: { title: "Stream ciphers", takesMessage: true },
-  aead: { title: "AEADs", takesMessage: true },
-  hash: { title: "Hashes", takesMessage: true },
-  mac: { title: "MACs", takesMessage: true },
-  bignum: { title: "Bignum", takesMessage: false },
-  "public-key": { title: "Public key", takesMessage: false },
-  transfer: { title: "Transfer", takesMessage: true },
-};
+type Named = Pick<Algorithm, "slug" | "name"> & { kind: string | null };
 
-type Named = Pick<Algorithm, "slug" | "name"> & { kind: Kind | null };
+export function kindOf(catalog: Catalog | undefined, { kind }: { kind: string }): Kind | undefined {
+  return catalog?.kinds.find(({ name }) => name === kind);
+}
 
-export function kindsOf(algorithms: Named[]): Kind[] {
-  return keysOf(KINDS).filter((kind) => algorithms.some((algorithm) => algorithm.kind === kind));
+/** Those that these algorithms have, in the catalogue's order. */
+export function kindsOf(catalog: Catalog | undefined, algorithms: Named[]): Kind[] {
+  return catalog?.kinds.filter(({ name }) => algorithms.some(({ kind }) => kind === name)) ?? [];
 }
 
 export function operationsOf(algorithms: Algorithm[]): string[] {
@@ -26,11 +19,11 @@ export function operationsOf(algorithms: Algorithm[]): string[] {
 }
 
 /** For a select, grouped by kind. */
-export function algorithmChoices(algorithms: Named[]) {
-  return kindsOf(algorithms).map((kind) => ({
-    group: KINDS[kind].title,
+export function algorithmChoices(catalog: Catalog | undefined, algorithms: Named[]) {
+  return kindsOf(catalog, algorithms).map((kind) => ({
+    group: kind.title,
     items: algorithms
-      .filter((algorithm) => algorithm.kind === kind)
+      .filter((algorithm) => algorithm.kind === kind.name)
       .map(({ slug, name }) => ({ value: slug, label: name }))
       .sort((a, b) => naturally(a.label, b.label)),
   }));

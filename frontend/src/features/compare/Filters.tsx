@@ -2,7 +2,7 @@ import { Anchor, Button, Checkbox, type ComboboxData, MultiSelect, NativeSelect 
 import { useDisclosure } from "@mantine/hooks";
 
 import type { Catalog, Comparison, Schemas } from "@/api/types";
-import { algorithmChoices, KINDS, kindsOf } from "@/features/catalog/kinds";
+import { algorithmChoices, kindsOf } from "@/features/catalog/kinds";
 import { useCatalog } from "@/features/catalog/queries";
 import { sentence, words } from "@/lib/format";
 import { keysOf, unique } from "@/lib/lists";
@@ -34,7 +34,10 @@ function choicesOf(
   const chosen = listOf(search[filter]);
   switch (filter) {
     case "kind":
-      return kindsOf(catalog?.algorithms ?? []).map((value) => ({ value, label: KINDS[value].title }));
+      return kindsOf(catalog, catalog?.algorithms ?? []).map(({ name, title }) => ({
+        value: name,
+        label: title,
+      }));
     case "algorithm": {
       const kinds = listOf(search.kind);
       const all = [...(catalog?.algorithms ?? []), ...(stored?.algorithms ?? [])];
@@ -42,7 +45,7 @@ function choicesOf(
       const offered = [...bySlug.values()].filter(
         ({ slug, kind }) => !kinds.length || kinds.includes(kind ?? "") || chosen.includes(slug),
       );
-      return algorithmChoices(offered);
+      return algorithmChoices(catalog, offered);
     }
     case "board":
       return catalog?.boards.map(({ slug, name }) => ({ value: slug, label: name })) ?? [];

@@ -3,7 +3,7 @@ import { Link, useNavigate } from "@tanstack/react-router";
 
 import { useDownload } from "@/api/download";
 import { useRole } from "@/features/auth/queries";
-import { plural, sentence } from "@/lib/format";
+import { plural, message } from "@/lib/format";
 import { keysOf } from "@/lib/lists";
 
 import { useFreeze, useMissing, useQueueMissing } from "./queries";
@@ -14,7 +14,7 @@ function Refusal({ title, of }: { title: string; of: { error: Error | null; rese
   return (
     <Modal opened={of.error !== null} onClose={of.reset} title={title}>
       <Text size="sm" role="alert" className="anywhere">
-        {of.error && sentence(of.error.message)}
+        {of.error && message(of.error.message)}
       </Text>
     </Modal>
   );

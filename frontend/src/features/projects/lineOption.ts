@@ -36,7 +36,7 @@ function describe(series: Series, commit: Commit, point: Point): string[] {
       ? format.sentence(format.words(point.outcome))
       : METRICS[series.metric].show(point.value),
     changeAt(series, point),
-    format.sentence(point.detail),
+    format.message(point.detail),
   ].filter(Boolean);
 }
 

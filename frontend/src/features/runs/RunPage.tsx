@@ -15,6 +15,7 @@ import { usePathPart } from "@/ui/useUrlState";
 
 import { Footprint } from "./Footprint";
 import { Measurements } from "./Measurements";
+import { Profile } from "./Profile";
 import { useRun } from "./queries";
 import { RunState } from "./RunState";
 import { Samples } from "./Samples";
@@ -50,7 +51,7 @@ export function RunPage() {
             </Group>
             {run.reason && run.outcome && (
               <Notice color={OUTCOME_TONES[run.outcome] === "bad" ? "red" : "yellow"}>
-                {format.sentence(run.reason)}
+                {format.message(run.reason)}
               </Notice>
             )}
             {run.security.status !== "sound" && <Text size="sm">{run.security.reason}</Text>}
@@ -65,14 +66,12 @@ export function RunPage() {
               <Samples run={run} />
               <Footprint run={run} board={board} />
             </SimpleGrid>
+            <Profile run={run} />
             <Symbols run={run} />
             <Provenance run={run} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               <LogSection title="Build log" text={run.build_log} />
-              <LogSection
-                title={board?.architecture === "avr" ? "avrdude log" : "Board log"}
-                text={run.board_log}
-              />
+              <LogSection title={`${board?.flasher ?? "Board"} log`} text={run.board_log} />
             </SimpleGrid>
           </>
         )}

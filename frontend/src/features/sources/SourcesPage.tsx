@@ -13,6 +13,7 @@ import { Empty, Failure, Loaded } from "@/ui/states";
 import { Tag } from "@/ui/tags";
 import { useUrlState } from "@/ui/useUrlState";
 
+import { useCatalog } from "@/features/catalog/queries";
 import { described } from "./described";
 import { Dropzone } from "./Dropzone";
 import { usePublish, useSources } from "./queries";
@@ -20,6 +21,7 @@ import { usePublish, useSources } from "./queries";
 const DIGEST_SHOWN = 8;
 
 export function SourcesPage() {
+  const catalog = useCatalog().data;
   const [search] = useUrlState();
   const sources = useSources(pageOf(search));
   const publish = usePublish();
@@ -68,7 +70,7 @@ export function SourcesPage() {
                           {source.name}
                         </a>
                         <Text size="xs" c="dimmed">
-                          {described(source)}
+                          {described(source, catalog)}
                         </Text>
                       </>
                     ),

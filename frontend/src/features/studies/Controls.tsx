@@ -6,7 +6,7 @@ import { useRole } from "@/features/auth/queries";
 import { JobBar } from "@/features/jobs/parts";
 import { useJobs, useLiveJob } from "@/features/jobs/queries";
 import { useSources } from "@/features/sources/queries";
-import { plural, sentence } from "@/lib/format";
+import { plural, message } from "@/lib/format";
 import { JobLink } from "@/ui/links";
 import { Failure, Notice } from "@/ui/states";
 import { useUrlState } from "@/ui/useUrlState";
@@ -127,7 +127,7 @@ function Running({ job }: { job: Job }) {
         .filter((wait) => wait.blocked)
         .map((wait) => (
           <div key={wait.reason} style={{ width: "100%" }}>
-            <Notice>{sentence(wait.reason)}.</Notice>
+            <Notice>{message(wait.reason)}.</Notice>
           </div>
         ))}
     </>

@@ -12,22 +12,17 @@ import { Study } from "./StudyPage";
 
 const MAX_BYTES = 512 * 1024;
 
-/** Windows saves text as UTF-16, or in its own code page, too. */
+/** As bytes: the server knows the encodings in which people save text. */
 async function readStudy(file: File): Promise<Which> {
   if (file.size > MAX_BYTES) throw new Error(`${file.name} is larger than ${count(MAX_BYTES)} bytes.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return { name: file.name, text: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
-  } catch {
-    return { name: file.name, text: new TextDecoder("windows-1252").decode(bytes) };
-  }
+  return { name: file.name, file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
 }
 
 /** The server keeps no such file, so the tab does: it outlasts a reload and a look at a run. */
 export function OwnStudyPage() {
   const [which, setWhich] = useSessionStorage<Which | null>({
-    key: `study of user ${useUser()?.id ?? 0}`,
+    key: `study file of user ${useUser()?.id ?? 0}`,
     defaultValue: null,
     getInitialValueInEffect: false,
   });
@@ -37,7 +32,7 @@ export function OwnStudyPage() {
       Choose a study file
     </ChooseFiles>
   );
-  if (which) return <Study key={which.text} which={which} action={action} error={open.error} />;
+  if (which) return <Study key={which.file} which={which} action={action} error={open.error} />;
   return (
     <Page title="A study of your own" actions={action}>
       <Failure error={open.error} />

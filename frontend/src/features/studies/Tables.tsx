@@ -99,7 +99,7 @@ function PaperTable({ table }: { table: Table }) {
           {scaled && <div>≈ Scaled up from a part of the work.</div>}
           {missing.length > 0 && (
             <div>
-              Not run, so a best figure, or one with ≤, may yet fall: <SomeNames names={missing} />
+              Not run, so a best figure, or one with ≤, may still improve: <SomeNames names={missing} />
             </div>
           )}
         </div>

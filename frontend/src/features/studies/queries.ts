@@ -8,10 +8,10 @@ import { useSendOnce } from "@/lib/idempotency";
 export type Report = Schemas["StudyReport"];
 type Order = Schemas["StudyRunRequest"];
 
-/** With `text` it is a file of the user's own. */
+/** With `file`, in base64, it is one of the user's own. */
 export interface Which {
   name: string;
-  text?: string;
+  file?: string;
 }
 
 export interface View {
@@ -26,25 +26,25 @@ export function useStudies() {
   });
 }
 
-export function useStudy({ name, text }: Which, query: View) {
+export function useStudy({ name, file }: Which, query: View) {
   return useQuery({
-    queryKey: ["results", "study", name, text, query],
+    queryKey: ["results", "study", name, file, query],
     queryFn: ({ signal }) =>
-      text === undefined
+      file === undefined
         ? unwrap(api.GET("/api/v1/studies/{name}", { params: { path: { name }, query }, signal }))
-        : unwrap(api.POST("/api/v1/own-study", { params: { query }, body: { name, text }, signal })),
+        : unwrap(api.POST("/api/v1/own-study", { params: { query }, body: { name, file }, signal })),
     placeholderData: keepPreviousData,
   });
 }
 
-export function useRunStudy({ name, text }: Which) {
+export function useRunStudy({ name, file }: Which) {
   const sendOnce = useSendOnce();
   return useChange("jobs", (order: Order) =>
-    sendOnce([name, text, order], (idempotency_key) => {
+    sendOnce([name, file, order], (idempotency_key) => {
       const body = { ...order, idempotency_key };
-      return text === undefined
+      return file === undefined
         ? unwrap(api.POST("/api/v1/studies/{name}/run", { params: { path: { name } }, body }))
-        : unwrap(api.POST("/api/v1/own-study/run", { body: { ...body, name, text } }));
+        : unwrap(api.POST("/api/v1/own-study/run", { body: { ...body, name, file } }));
     }),
   );
 }

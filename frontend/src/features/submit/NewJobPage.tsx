@@ -8,7 +8,7 @@ import { useBoards } from "@/features/boards/queries";
 import { useBoardName, useCatalog } from "@/features/catalog/queries";
 import { useJobPreview, useSubmitJob } from "@/features/jobs/queries";
 import { useSource } from "@/features/sources/queries";
-import { count, plural, sentence } from "@/lib/format";
+import { count, plural, message } from "@/lib/format";
 import { useOpenJob } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Empty, Failure, Loaded, Notice } from "@/ui/states";
@@ -108,7 +108,7 @@ function Summary({ request, hint }: { request: JobRequest | null; hint: string }
         {request && <Failure error={preview.error} />}
         {plan &&
           (plan.error ? (
-            <Notice color="red">{sentence(plan.error)}</Notice>
+            <Notice color="red">{message(plan.error)}</Notice>
           ) : (
             <>
               <Text size="xl" fw={600}>

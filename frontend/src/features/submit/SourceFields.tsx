@@ -21,7 +21,7 @@ export function SourceFields({ source, catalog, algorithm, onChange, onRemove }:
     <Section title="What to run">
       <Group justify="space-between" gap="xs">
         <Text size="sm" className="anywhere">
-          <b>{source.name}</b>: {described(source)}
+          <b>{source.name}</b>: {described(source, catalog)}
         </Text>
         <Button variant="default" size="compact-xs" onClick={onRemove}>
           Run something else

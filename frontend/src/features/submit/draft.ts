@@ -1,6 +1,6 @@
 // The form's state, the choices that apply to it, and the request that it comes to.
 import type { Algorithm, Board, Catalog, JobRequest, Schemas, Source } from "@/api/types";
-import { KINDS, operationsOf } from "@/features/catalog/kinds";
+import { kindOf, operationsOf } from "@/features/catalog/kinds";
 import { groupBy, naturally, unique } from "@/lib/lists";
 import { listed, mistakeInList, notWhole } from "@/lib/numbers";
 
@@ -20,6 +20,7 @@ export interface Draft {
   options: Record<string, string[]>;
   workloads: Record<string, string[]>;
   quick: boolean;
+  profile: boolean;
   lengths: string;
   samples: string;
   seed: string;
@@ -40,6 +41,7 @@ export const EMPTY_DRAFT: Draft = {
   options: {},
   workloads: {},
   quick: false,
+  profile: false,
   lengths: "",
   samples: "",
   seed: "1",
@@ -100,12 +102,15 @@ export function choicesFor(draft: Draft, catalog: Catalog): Choices {
     operations: operationsOf(algorithms),
     options: merged((named.length ? named : offered).flatMap((one) => one.options)),
     workloads: merged(algorithms.flatMap((algorithm) => algorithm.workloads)),
-    canScale: algorithms.some(({ kind }) => kind === "public-key" || kind === "transfer"),
-    takesMessage: algorithms.some((algorithm) => KINDS[algorithm.kind].takesMessage),
+    canScale: algorithms.some((algorithm) => kindOf(catalog, algorithm)?.can_scale),
+    takesMessage: algorithms.some((algorithm) => kindOf(catalog, algorithm)?.takes_lengths),
   };
   const { source } = draft;
   if (!source) return library;
-  const asNew = { keyBits: source.key_bits.map(String), takesMessage: KINDS[source.kind].takesMessage };
+  const asNew = {
+    keyBits: source.key_bits.map(String),
+    takesMessage: kindOf(catalog, source)?.takes_lengths ?? false,
+  };
   return {
     ...library,
     ...(algorithms.length ? {} : asNew),
@@ -159,6 +164,7 @@ export function requestOf(draft: Draft, choices: Choices, units: Board[]): JobRe
     options: chosenOf(choices.options, draft.options),
     workloads: chosenOf(choices.workloads, draft.workloads),
     quick: draft.quick,
+    profile: draft.profile,
     key_bits: draft.keyBits.map(Number),
     iv_bits: draft.ivBits.map(Number),
     bytes: unique(listed(draft.lengths).map(Number)),

@@ -1,8 +1,8 @@
 import { Button, Checkbox, Group, MultiSelect, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 
-import type { Board, Catalog, Kind } from "@/api/types";
+import type { Board, Catalog } from "@/api/types";
 import { nameWithStatus } from "@/features/catalog/keySizes";
-import { algorithmChoices, KINDS, kindsOf } from "@/features/catalog/kinds";
+import { algorithmChoices, kindsOf } from "@/features/catalog/kinds";
 import { useCompilers } from "@/features/catalog/queries";
 import { Dropzone } from "@/features/sources/Dropzone";
 import { words } from "@/lib/format";
@@ -30,7 +30,7 @@ export function AlgorithmFields({ draft, onChange, catalog }: Props & { catalog:
     );
   }
   const featured = catalog.algorithms.filter((algorithm) => algorithm.featured);
-  const adder = (title: string, kind?: Kind) => {
+  const adder = (title: string, kind?: string) => {
     const slugs = featured.filter((algorithm) => !kind || algorithm.kind === kind).map(({ slug }) => slug);
     return (
       <Button
@@ -51,13 +51,16 @@ export function AlgorithmFields({ draft, onChange, catalog }: Props & { catalog:
         searchable
         selectFirstOptionOnChange
         nothingFoundMessage="No such algorithm"
-        data={algorithmChoices(catalog.algorithms.map((one) => ({ ...one, name: nameWithStatus(one) })))}
+        data={algorithmChoices(
+          catalog,
+          catalog.algorithms.map((one) => ({ ...one, name: nameWithStatus(one) })),
+        )}
         value={draft.algorithms}
         onChange={(algorithms) => onChange({ algorithms })}
       />
       <Group gap={6}>
         {adder("All")}
-        {kindsOf(featured).map((kind) => adder(KINDS[kind].title, kind))}
+        {kindsOf(catalog, featured).map(({ title, name }) => adder(title, name))}
         {draft.algorithms.length > 0 && (
           <Button variant="default" size="compact-xs" onClick={() => onChange({ algorithms: [] })}>
             Clear
@@ -182,6 +185,12 @@ export function DetailFields({ draft, onChange, choices }: Props & { choices: Ch
           onChange={(event) => onChange({ quick: event.target.checked })}
         />
       )}
+      <Checkbox
+        label="Profile"
+        description="Also count the cycles of each function. It needs emulated boards, and takes longer."
+        checked={draft.profile}
+        onChange={(event) => onChange({ profile: event.target.checked })}
+      />
     </Section>
   );
 }

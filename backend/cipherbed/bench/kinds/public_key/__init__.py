@@ -1,1 +1,0 @@
-"""Modular arithmetic, public-key schemes and the file transfers, checked against Python integers."""

@@ -1,0 +1,1 @@
+"""What the kinds share that take a message in chunks: ciphers, hashes, MACs and AEADs."""

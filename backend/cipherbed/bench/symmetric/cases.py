@@ -1,0 +1,123 @@
+"""Test vectors as trials."""
+
+from dataclasses import replace
+
+from cipherbed.bench.script import PLAIN, Script
+from cipherbed.bench.symmetric.operations import Operations
+from cipherbed.bench.symmetric.trial import (
+    LONG_BYTES,
+    Answer,
+    GeneratedMessage,
+    Trial,
+    cycle_limit,
+    forged_tag,
+    message_unit,
+)
+from cipherbed.catalog.cases import Case
+from cipherbed.catalog.names import listed
+from cipherbed.toolchain.binding import WHOLE_AAD_BYTES
+from cipherbed.vectors.cases import KeystreamCase
+
+
+class CaseWriter:
+    def __init__(self, operations: Operations) -> None:
+        self._operations = operations
+        self._implementation = operations.implementation
+        self._algorithm = operations.implementation.algorithm
+        self._one_shot = operations.implementation.program.one_shot
+
+    def known_answers(self, room: int = LONG_BYTES) -> dict[int, Case]:
+        """By their numbers. The library's code must take every one, so only a source may skip some."""
+        cases = enumerate(self._algorithm.known_answers(self._operations.variant.key_bits), 1)
+        return {
+            number: case
+            for number, case in cases
+            if case.length <= LONG_BYTES
+            and not (
+                self._implementation.source and (self.unsupported_reason(case) or self.too_long(case, room))
+            )
+        }
+
+    def too_long(self, case: Case, room: int) -> str | None:
+        needed = min(case.parts) + 1 if isinstance(case, KeystreamCase) else case.length
+        if self._one_shot and needed > room:
+            return f"one call would take all its {case.length:,} bytes, and this board has room for {room:,}"
+        return None
+
+    def unsupported_reason(self, case: Case) -> str | None:
+        algorithm = self._algorithm
+        if self._one_shot and len(case.aad) > WHOLE_AAD_BYTES:
+            return f"it has more than the {WHOLE_AAD_BYTES} bytes of associated data that one call is given"
+        if self._one_shot and algorithm.authenticates and not self._verifiable(case):
+            return "one call for a whole message needs a ciphertext and all of its tag"
+        iv_sizes = algorithm.iv_bits(self._operations.variant.key_bits)
+        if len(case.iv) * 8 not in (iv_sizes or [0]):
+            return f"its IV has {len(case.iv) * 8} bits; {algorithm.slug} takes: {listed(iv_sizes)}"
+        if case.length % (unit := message_unit(algorithm)) or (algorithm.is_block_cipher and not case.length):
+            return f"its input has {case.length} bytes; {algorithm.slug} takes whole blocks of {unit}"
+        if case.aad and not algorithm.authenticates:
+            return f"it has associated data, which {algorithm.slug} does not take"
+        if case.tag is not None and not algorithm.manifest.tag_bytes:
+            return f"it has a tag, which {algorithm.slug} does not make"
+        if isinstance(case, KeystreamCase) and not algorithm.kind.makes_keystream:
+            return f"it is a keystream, which {algorithm.slug} does not make"
+        tag = self._tag_of(case)
+        if tag is not None and not 0 < len(tag) <= (algorithm.manifest.tag_bytes or 0):
+            noun = algorithm.kind.tag_name
+            return f"its {noun} has {len(tag)} bytes; {algorithm.slug} makes {algorithm.manifest.tag_bytes}"
+        return None
+
+    def write(
+        self, script: Script, cases: dict[int, Case], noun: str | None, tables_ready: bool = False
+    ) -> None:
+        """With no `noun`, a reason names a case by its file."""
+        if self._implementation.manifest.table_setup and not tables_ready:
+            script.call("table-setup", mode=PLAIN, cycle_limit=cycle_limit())
+        runner = self._operations.runner(script)
+        tagged = [n for n, case in cases.items() if self._verifiable(case)]
+        shortest = min(tagged, key=lambda n: cases[n].length + len(cases[n].aad), default=None)
+        for number, case in cases.items():
+            script.occasion = name = f"{noun} {number}" if noun else case.source
+            if isinstance(case, KeystreamCase):
+                runner.check_keystream(case, number)
+                continue
+            for occasion, trial, answer in self._trials_of(case, forge_every_byte=number == shortest):
+                script.occasion = name + occasion
+                runner.expect(trial, runner.run(trial), answer, number)
+
+    def _trials_of(self, case: Case, forge_every_byte: bool) -> list[tuple[str, Trial, Answer]]:
+        message = GeneratedMessage(0, case.length) if case.input is None else case.input
+        given = self._tag_of(case)
+        kind = self._algorithm.kind
+        whole = kind.tag_name == "digest" or (kind.digests and case.sha256)
+        cut = len(given) if given and not whole else None
+        forward = Trial("forward", case.key, case.iv, message, case.aad, tag_bytes=cut)
+        if kind.digests:
+            return [("", forward, Answer(sha256=case.sha256, tag=given))]
+        directions = self._operations.directions
+        trials = []
+        if "forward" in directions:
+            trials.append(("", forward, Answer(case.output, case.sha256, case.tag)))
+        if "backward" in directions and case.output is not None and len(case.output) == case.length:
+            plaintext = bytes(case.length) if case.input is None else case.input
+            tag = case.tag if self._verifiable(case) else None
+            backward = replace(forward, direction="backward", message=case.output, tag=tag)
+            trials.append(("", backward, Answer(plaintext)))
+            if tag:
+                trials += [
+                    (
+                        " with a forged tag",
+                        replace(backward, tag=forged_tag(tag, place)),
+                        Answer(accepted=False),
+                    )
+                    for place in (range(len(tag)) if forge_every_byte else [-1])
+                ]
+        return trials
+
+    def _tag_of(self, case: Case) -> bytes | None:
+        """A hash's or a MAC's may be given as its `output`."""
+        return case.output if self._algorithm.kind.digests and case.tag is None else case.tag
+
+    def _verifiable(self, case: Case) -> bool:
+        """Whether it has a ciphertext and a whole tag."""
+        return case.output is not None and len(case.tag or b"") == self._algorithm.manifest.tag_bytes

@@ -1,0 +1,191 @@
+"""Plan a run: known answers, then random inputs under the clock and on a painted stack."""
+
+import math
+import random
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from cipherbed.bench.expected import MeasurementPlan
+from cipherbed.bench.planner import Planner
+from cipherbed.bench.request import DEFAULT_BYTES, RunSpec, Selection, Task, Workload
+from cipherbed.bench.script import PAINTED, TIMED, CallMode, Script
+from cipherbed.bench.symmetric.calls import KindCalls
+from cipherbed.bench.symmetric.cases import CaseWriter
+from cipherbed.bench.symmetric.checkers import Checker, checker_for
+from cipherbed.bench.symmetric.operations import Operations
+from cipherbed.bench.symmetric.trial import (
+    LONG_BYTES,
+    Direction,
+    GeneratedMessage,
+    Trace,
+    Trial,
+    cycle_limit,
+    message_unit,
+)
+from cipherbed.catalog.cases import Case
+from cipherbed.catalog.variant import Variant
+from cipherbed.sources.implementation import Implementation
+from cipherbed_agent.board_types import BoardType
+
+_SETUPS = ("table-setup", "key-setup", "decrypt-key-setup", "iv-setup")
+
+
+@dataclass(frozen=True)
+class _Series:
+    """Trials that differ only in their random keys and inputs."""
+
+    direction: Direction
+    iv_bits: int
+    length: int
+
+
+class SymmetricPlanner(Planner):
+    def __init__(self, kind_calls: type[KindCalls], implementation: Implementation, variant: Variant) -> None:
+        super().__init__(implementation, variant)
+        self._operations = Operations(kind_calls, implementation, variant)
+        self._cases = CaseWriter(self._operations)
+        self._one_shot = implementation.program.one_shot
+
+    def linked_for(self, operations: Collection[str]) -> list[str]:
+        return self._operations.linked_for(operations)
+
+    def entries(self) -> set[str]:
+        return self._operations.entries()
+
+    def tasks(self, operations: Collection[str], selection: Selection) -> list[Task]:
+        offered = self.algorithm.iv_bits(self.variant.key_bits)
+        iv_sizes = (
+            [bits for bits in selection.iv_bits if bits in offered] if selection.iv_bits else offered[:1]
+        )
+        lengths = [self._default_length] if self.algorithm.is_block_cipher else selection.bytes
+        ivs: list[Workload] = [{"iv_bits": bits} for bits in dict.fromkeys(iv_sizes)] if offered else [{}]
+        tasks = []
+        for operation in (name for name in self._operations.offered if name in operations and ivs):
+            workloads = ivs
+            if operation == "table-setup":
+                workloads = [{}]
+            elif operation not in _SETUPS:
+                workloads = [
+                    {"bytes": n, **iv} for iv in ivs for n in sorted(set(lengths or [DEFAULT_BYTES]))
+                ]
+            tasks += [Task(operation=operation, workload=workload) for workload in workloads]
+        return tasks
+
+    def default_samples(self, tasks: Collection[Task]) -> int:
+        return 4 if any(task.length > LONG_BYTES for task in tasks) else 16
+
+    def split_into_runs(self, tasks: list[Task], board: BoardType) -> list[list[Task]]:
+        """A message that is too long for the RAM must not take the shorter ones with it."""
+        runs: dict[int, list[Task]] = {}
+        for task in tasks:
+            room = max(task.length, board.message_bytes) if self._one_shot else 0
+            runs.setdefault(room, []).append(task)
+        return list(runs.values())
+
+    def message_room(self, tasks: Collection[Task]) -> int:
+        whole = self._one_shot or self._checker.needs_whole_message
+        return max((task.length for task in tasks), default=0) if whole else 0
+
+    def case_room(self, cases: Collection[Case], board: BoardType) -> int:
+        longest = max((case.length for case in cases), default=0)
+        return min(longest, _max_one_shot_bytes(board)) if self._one_shot else 0
+
+    def too_long(self, case: Case, board: BoardType) -> str | None:
+        return self._cases.too_long(case, _max_one_shot_bytes(board))
+
+    def unsupported_reason(self, case: Case) -> str | None:
+        return self._cases.unsupported_reason(case)
+
+    def write_cases(self, script: Script, cases: dict[int, Case], noun: str) -> None:
+        self._cases.write(script, cases, noun)
+
+    def write_benchmark(self, script: Script, spec: RunSpec) -> str:
+        measurements = {}
+        for place, task in enumerate(spec.tasks):
+            if task.operation == "table-setup":
+                # The timed call goes last: its tables are those that every later output depends on.
+                calls = [
+                    script.call("table-setup", mode=m, cycle_limit=cycle_limit()) for m in (*PAINTED, TIMED)
+                ]
+                measurements[place] = MeasurementPlan(task=task, samples=[calls[-1:]], painted=calls[:-1])
+        check = self._checker.write_known_answers(script, tables_ready=bool(measurements))
+
+        series_of = {
+            n: self._series(task, spec.tasks) for n, task in enumerate(spec.tasks) if n not in measurements
+        }
+        wanted = dict.fromkeys(series_of.values() or [self._series(Task(operation="key-setup"), [])])
+        chunk = self._operations.runner(script).chunk
+        traces = self._write_random_trials(script, chunk, list(wanted), spec)
+        for place, series in series_of.items():
+            measurements[place] = self._measurement_plan(spec.tasks[place], series, traces[series], chunk)
+        script.recipes += [measurements[place] for place in sorted(measurements)]
+        return check
+
+    def _write_random_trials(
+        self, script: Script, chunk: int, wanted: list[_Series], spec: RunSpec
+    ) -> dict[_Series, list[Trace]]:
+        """Each series has its timed trials, and then two painted ones."""
+        modes: list[CallMode] = [*[TIMED] * spec.samples, *PAINTED]
+        drawn = [
+            (series, number, mode, *self._draw(series, spec.seed, number))
+            for series in wanted
+            for number, mode in enumerate(modes, 1)
+        ]
+        answers = self._checker.solve(
+            [trial for *_, trial, _ in drawn], [message.unfold(chunk)[0] for *_, message in drawn]
+        )
+        traces: dict[_Series, list[Trace]] = {series: [] for series in wanted}
+        for (series, number, mode, *_), (trial, answer) in zip(drawn, answers, strict=True):
+            script.occasion = f"random input {number}"
+            traces[series].append(self._checker.write_trial(script, trial, answer, mode))
+        return traces
+
+    def _draw(self, series: _Series, seed: int, number: int) -> tuple[Trial, GeneratedMessage]:
+        """The inputs depend on the seed alone, so that implementations and boards meet the same ones."""
+        draw = random.Random(f"{seed}/{series.direction}/{number}")
+        unit = message_unit(self.algorithm)
+        empty_call = not series.length and not self.algorithm.manifest.tag_bytes
+        length = 16 if empty_call else series.length
+        message = GeneratedMessage(draw.randrange(1, 2**32), math.ceil(length / unit) * unit)
+        key, iv = draw.randbytes((self.variant.key_bits or 0) // 8), draw.randbytes(series.iv_bits // 8)
+        return Trial(series.direction, key, iv, message, empty_call=empty_call), message
+
+    def _series(self, task: Task, tasks: Collection[Task]) -> _Series:
+        """A setup is timed in the trials of the shortest message that is measured anyway."""
+        directions = self._operations.directions
+        direction = next(
+            (d for d in directions if task.operation in self._operations.going(d)), directions[0]
+        )
+        lengths = [int(other.workload["bytes"]) for other in tasks if "bytes" in other.workload]
+        length = task.workload.get("bytes", min(lengths, default=self._default_length))
+        iv_bits = task.workload.get("iv_bits", self.algorithm.default_iv_bits(self.variant.key_bits))
+        return _Series(direction, int(iv_bits), int(length))
+
+    def _measurement_plan(
+        self, task: Task, series: _Series, traces: list[Trace], chunk: int
+    ) -> MeasurementPlan:
+        entries = self._operations.going(series.direction)[task.operation]
+        calls = [[place for entry in entries for place in trace.calls[entry]] for trace in traces]
+        length = 0 if task.operation in _SETUPS else series.length
+        padding = -length % message_unit(self.algorithm)
+        return MeasurementPlan(
+            task=task,
+            samples=calls[: -len(PAINTED)],
+            painted=[place for places in calls[-len(PAINTED) :] for place in places],
+            chunk_bytes=chunk if length + padding > chunk else None,
+            note=f"padded to {length + padding} bytes, a whole number of blocks" if padding else None,
+        )
+
+    @cached_property
+    def _checker(self) -> Checker:
+        return checker_for(self._operations)
+
+    @property
+    def _default_length(self) -> int:
+        return message_unit(self.algorithm) if self.algorithm.is_block_cipher else DEFAULT_BYTES
+
+
+def _max_one_shot_bytes(board: BoardType) -> int:
+    """Where RAM is small, input and output may take a quarter of it."""
+    return max(board.message_bytes, (board.ram_bytes or 0) // 8 if board.family.bare_metal else 0)

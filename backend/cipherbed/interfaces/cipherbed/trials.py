@@ -1,0 +1,5 @@
+"""Trials in our own interface."""
+
+from cipherbed.bench.symmetric.runner import TrialRunner
+
+RUNNER = TrialRunner

@@ -1,0 +1,23 @@
+"""Trials in eSTREAM's interface."""
+
+from cipherbed.bench.script import CallMode
+from cipherbed.bench.symmetric.runner import TrialRunner
+from cipherbed.bench.symmetric.trial import cycle_limit
+
+
+class EstreamTrialRunner(TrialRunner):
+    def _call(self, entry: str, arguments: tuple[int, ...], mode: CallMode) -> int:
+        if entry != "key-setup":
+            return super()._call(entry, arguments, mode)
+        (iv_bytes,) = arguments
+        return self._script.call(entry, iv_bytes, 8 * iv_bytes, mode=mode, cycle_limit=cycle_limit())
+
+    def _work(self, entry: str, size: int, mode: CallMode, last: bool) -> int:
+        program = self._calls.implementation.program
+        if last or not program.block_calls:
+            return super()._work(entry, size, mode, last)
+        blocks = size // program.chunk_unit
+        return self._script.call(f"{entry}-blocks", blocks, mode=mode, cycle_limit=cycle_limit(size))
+
+
+RUNNER = EstreamTrialRunner

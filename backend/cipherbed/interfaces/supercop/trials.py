@@ -1,0 +1,86 @@
+"""Trials in SUPERCOP's interface."""
+
+from dataclasses import replace
+
+from cipherbed.bench.expected import Check
+from cipherbed.bench.script import PLAIN, CallMode, Script
+from cipherbed.bench.symmetric.calls import KindCalls
+from cipherbed.bench.symmetric.runner import READ_BYTES, TrialRunner
+from cipherbed.bench.symmetric.trial import Answer, GeneratedMessage, Trace, Trial
+from cipherbed.vectors.cases import KeystreamCase
+
+
+class SupercopTrialRunner(TrialRunner):
+    """One call takes the key, the IV and the whole message. A tag follows its ciphertext."""
+
+    def __init__(self, script: Script, calls: KindCalls) -> None:
+        super().__init__(script, calls)
+        self._tag_bytes = 0 if self._digests else self._algorithm.manifest.tag_bytes or 0
+        self.chunk = script.size_of("input") - self._tag_bytes
+
+    def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:
+        script, trace, message, length = self._script, Trace(), trial.message, len(trial.message)
+        for buffer, data in (("key", trial.key), ("iv", trial.iv), ("aad", trial.aad)):
+            script.write(buffer, data)
+        if isinstance(message, bytes):
+            script.write("input", message)
+        elif isinstance(message, GeneratedMessage) and length:
+            script.fill("input", length, message.seed)
+
+        if self._digests:
+            trace.calls["hash"].append(self._call("hash", (length,), mode))
+            trace.tag = script.read("tag", script.size_of("tag"))
+            return trace
+        if not self._tag_bytes:
+            trace.calls["packet"].append(self._call("packet", (0 if trial.empty_call else length,), mode))
+            if trial.empty_call:
+                self._call("packet", (length,), PLAIN)
+        elif trial.direction == "forward":
+            trace.calls["encrypt"].append(self._call("encrypt", (length, len(trial.aad)), mode))
+            trace.length = script.read("length", 8)
+            trace.tag = script.read("output", trial.tag_bytes or self._tag_bytes, offset=length)
+        else:
+            script.write("input", trial.tag or b"", offset=length)
+            call = self._call("decrypt", (length + self._tag_bytes, len(trial.aad)), mode)
+            trace.calls["decrypt"], trace.calls["verify"] = [call], [call]
+            trace.length = script.read("length", 8)
+        if length and (read_all or length <= READ_BYTES):
+            trace.reads.append(script.read("output", length))
+        elif length:
+            trace.checksums.append((script.checksum("output", length), slice(None)))
+        return trace
+
+    def expect(self, trial: Trial, trace: Trace, answer: Answer, case: int | None = None) -> None:
+        if not answer.accepted:  # What it leaves in the output is its own affair.
+            super().expect(trial, replace(trace, checksums=[]), Answer(accepted=False), case)
+            return
+        super().expect(trial, trace, answer, case)
+        if trace.length is not None:
+            length = len(trial.message) + (self._tag_bytes if trial.direction == "forward" else 0)
+            subject = f"the length that it gave for {self._script.occasion}"
+            self._script.checks.append(
+                Check(
+                    subject=subject,
+                    case=case,
+                    observations=[trace.length],
+                    output=length.to_bytes(8, "little"),
+                )
+            )
+
+    def check_keystream(self, case: KeystreamCase, number: int) -> None:
+        """As far as the buffer reaches."""
+        script, length = self._script, min(case.length, self.chunk)
+        trace = self.run(
+            Trial("forward", case.key, case.iv, GeneratedMessage(0, length)), read_all=length == case.length
+        )
+        for at, part in case.parts.items():
+            if at < length:
+                self._expect_part(number, at, part[: length - at], at)
+        if case.folded is not None and length == case.length:
+            subject = f"the keystream of {script.occasion}"
+            script.checks.append(
+                Check(subject=subject, case=number, observations=trace.reads, folded=case.folded)
+            )
+
+
+RUNNER = SupercopTrialRunner

@@ -1,0 +1,6 @@
+#include "entries/digest.h"
+
+void cb_entry_init(void)
+{
+    CB(init)(&cb_buffer_context);
+}

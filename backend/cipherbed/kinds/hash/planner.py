@@ -1,0 +1,20 @@
+"""`init`, the message, and `final`."""
+
+from cipherbed.bench.planner import Planner
+from cipherbed.bench.symmetric.calls import EntryCall, KindCalls
+from cipherbed.bench.symmetric.planner import SymmetricPlanner
+from cipherbed.bench.symmetric.trial import Direction, Trial
+from cipherbed.catalog.variant import Variant
+from cipherbed.sources.implementation import Implementation
+
+
+class HashCalls(KindCalls):
+    def setups(self, trial: Trial) -> list[EntryCall]:
+        return [("init", ())]
+
+    def operations(self, direction: Direction) -> dict[str, list[str]]:
+        return {"hash": ["init", "update", "final"]} if direction == "forward" else {}
+
+
+def planner(implementation: Implementation, variant: Variant) -> Planner:
+    return SymmetricPlanner(HashCalls, implementation, variant)

@@ -1,0 +1,1 @@
+"""Public-key schemes on big numbers."""

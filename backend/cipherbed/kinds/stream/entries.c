@@ -1,0 +1,1 @@
+#include "entries/cipher.h"

@@ -1,0 +1,102 @@
+"""An implementation, from the library or from a user: its files, its interface, and how far it is trusted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cipherbed.catalog.algorithm import Algorithm
+from cipherbed.catalog.library import load_catalog
+from cipherbed.catalog.manifest import ImplementationManifest
+from cipherbed.catalog.variant import Variant
+from cipherbed.errors import InputError, SetupError
+from cipherbed.sources.algorithms import implementing, new_algorithm
+from cipherbed.sources.interface import OWN_INTERFACE, Interface, interfaces
+from cipherbed.sources.program import Program, Shape
+from cipherbed.sources.source import Source
+from cipherbed_agent import sandbox
+
+Trust = Literal["library", "sandboxed", "trusted"]
+
+
+@dataclass(frozen=True, eq=False)
+class Implementation:
+    algorithm: Algorithm
+    """With the sizes that this code serves. It has a `base` where a template runs over the code."""
+    name: str
+    program: Program
+    source: Source | None
+    """Its files. None for the library's."""
+
+    @property
+    def manifest(self) -> ImplementationManifest:
+        return self.algorithm.manifest.implementations[self.name]
+
+    @property
+    def trust(self) -> Trust:
+        if self.source is None:
+            return "library"
+        return "trusted" if self.source.trusted else "sandboxed"
+
+    @property
+    def interface(self) -> Interface:
+        return interfaces()[self.program.interface]
+
+    @property
+    def called_as(self) -> Interface:
+        """The interface that the harness calls. A template has ours, whatever lies under it."""
+        return interfaces()[OWN_INTERFACE] if self.algorithm.base else self.interface
+
+    @property
+    def reference(self) -> Algorithm | None:
+        """The catalogue's algorithm that it is checked against. None for a new one."""
+        return load_catalog().algorithms.get(self.algorithm.slug)
+
+    @property
+    def recycles(self) -> bool:
+        """Whether its images have the entry that round trips need."""
+        return not self.reference and not self.algorithm.kind.digests and not self.called_as.in_place
+
+
+def implementation_of(algorithm: Algorithm, name: str, source: Source | None = None) -> Implementation:
+    """With a source, `algorithm` is what `implementing` or `new_algorithm` made of it."""
+    program = source.programs[name] if source else _library_program(algorithm.base or algorithm, name)
+    return Implementation(algorithm, name, program, source)
+
+
+def resolve(variant: Variant, source: Source | None = None) -> Implementation:
+    """A variant names a source by its digest alone. One of the library's has no use for `source`."""
+    algorithms = load_catalog().algorithms
+    if variant.source is None:
+        return implementation_of(algorithms[variant.algorithm], variant.implementation)
+    source, known = loaded(variant.source, source), algorithms.get(variant.algorithm)
+    algorithm = implementing(source, known) if known else new_algorithm(source)
+    return implementation_of(algorithm, variant.implementation, source)
+
+
+def loaded(digest: str, source: Source | None) -> Source:
+    if source is None or source.digest != digest:
+        raise InputError(f"Source {digest[:12]} is not loaded. Pass --source.")
+    return source
+
+
+def require_sandbox(advice: str = "") -> None:
+    if reason := sandbox.problem():
+        raise SetupError(f"Sources are built and run only in a sandbox, and {reason}.{advice}")
+
+
+def _library_program(algorithm: Algorithm, name: str) -> Program:
+    manifest, own = algorithm.manifest, algorithm.manifest.implementations[name]
+    key_macro = manifest.key_macro or f"CB_{algorithm.identifier.upper()}_KEY_BITS"
+    return Program(
+        interface=OWN_INTERFACE,
+        shape=Shape(algorithm.kind),
+        folder=str(algorithm.folder),
+        header=None,
+        library_header=algorithm.folder / (own.header or f"{algorithm.identifier}.h"),
+        entry_units=(),
+        units=tuple(own.sources),
+        defines=tuple(f"-D{define}" for define in own.library.defines) if own.library else (),
+        prefix=f"cb_{algorithm.identifier}",
+        key_macro=key_macro if manifest.key_bits and not manifest.most_key_bits else None,
+        table_setup=own.table_setup,
+        decrypt_key_setup=own.decrypt_key_setup,
+    )

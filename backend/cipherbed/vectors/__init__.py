@@ -1,0 +1,1 @@
+"""Test vectors as people save them: a reader for each format, and `files` to choose among those."""

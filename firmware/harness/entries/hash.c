@@ -1,6 +1,0 @@
-#include "digest.h"
-
-void cb_entry_init(void)
-{
-    CB(init)(&cb_buffer_context);
-}
