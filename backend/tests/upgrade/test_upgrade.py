@@ -1,4 +1,4 @@
-"""What users stored with each release opens whole. the script upgrade_fixture makes a release's folder."""
+"""What users stored with each release opens whole. scripts/checks/upgrade_fixture.py makes the data."""
 
 import json
 import lzma
@@ -8,10 +8,12 @@ from pathlib import Path
 import httpx
 import pytest
 
+from cipherbed.bench.expected import Expected
 from cipherbed.gate.files import read_gate
 from cipherbed.server.embedded.databases import embedded_postgres
 from cipherbed.server.embedded.folder import open_folder
 from cipherbed.server.kit.database import connect
+from cipherbed.server.migrate import migrate
 from cipherbed_agent.lab.file import read_lab
 from scripts.checks.upgrade_fixture import toy_files
 from scripts.support.running_up import running_up
@@ -30,6 +32,15 @@ def stored(release):
     return json.loads(lzma.decompress((release / "server.json.xz").read_bytes()))
 
 
+def load(release, postgres):
+    engine = connect(postgres.url())
+    with engine.begin() as connection:
+        dump = lzma.decompress((release / "database.sql.xz").read_bytes())
+        connection.connection.driver_connection.execute(dump)
+    engine.dispose()  # The dump changes its connection's search path.
+    return engine
+
+
 @pytest.fixture(scope="module")
 def url(release, stored, tmp_path_factory):
     """Of today's `cipherbed up`, started on the release's data folder."""
@@ -38,11 +49,7 @@ def url(release, stored, tmp_path_factory):
     shutil.copy(release / "cipherbed-format", data)
     with open_folder(data) as folder, embedded_postgres(folder) as postgres:
         (folder.run / "token").write_text(stored["tokens"]["admin"])
-        engine = connect(postgres.url())
-        with engine.begin() as connection:
-            dump = lzma.decompress((release / "database.sql.xz").read_bytes())
-            connection.connection.driver_connection.execute(dump)
-        engine.dispose()
+        load(release, postgres)
     with running_up(data) as (_, server):
         assert server["CIPHERBED_TOKEN"] == stored["tokens"]["admin"]
         yield server["CIPHERBED_URL"]
@@ -107,6 +114,20 @@ def test_the_data_folder_opens_whole_and_its_pipeline_goes_on(url, stored, relea
     done = cli("gate", "--branch", "main", "--commit", "d" * 40, cwd=project, env=server)
     assert (done.returncode, "Baseline: job 6 (main at bbbbbbbbbbbb)" in done.stdout) == (1, True)
     assert "+1 cycle" in done.stdout
+
+
+def test_a_run_that_waited_for_a_board_keeps_its_expectations(tmp_path):
+    then = {"check": "integers", "clock_hz": 1, "activities": ["sign"], "checks": [], "recipes": []}
+    with open_folder(tmp_path / "data") as folder, embedded_postgres(folder) as postgres:
+        engine = load(Path(__file__).with_name("3214600"), postgres)
+        with engine.begin() as connection:
+            row = "INSERT INTO work (run_id, image_header, plan, expected) VALUES (1, '{}', '{}', %s)"
+            connection.exec_driver_sql(row, (json.dumps(then | {"cramped": "no room"}),))
+        migrate(engine)
+        with engine.connect() as connection:
+            now = connection.exec_driver_sql("SELECT expected FROM work").scalar_one()
+        engine.dispose()
+    assert Expected(**now) == Expected(**then, stack_shortfall_reason="no room")
 
 
 def project_with(release, folder, nops):
