@@ -50,7 +50,7 @@ test("an unfair comparison says why and can be mended, and its URL holds it", as
   await expect(warnings).toHaveCount(0);
 
   await page.goto("/?view=pie");
-  await expect(page.getByRole("alert")).toContainText("View: Input should be 'bars'");
+  await expect(page.getByRole("alert")).toContainText("view: must be 'bars'");
 });
 
 test("each view", async ({ page }) => {
