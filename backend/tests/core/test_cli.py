@@ -134,7 +134,7 @@ def test_a_file_reads_the_same_however_it_was_saved(vector_file, data):
         (b"[" * 100_000, "nested too deeply"),
         (b" " * (MAX_FILE_BYTES + 1), "larger than the limit"),
         (CLEAN.replace("0e0f", "0e0").encode(), "case 1: key: .* an odd number of digits"),
-        (CLEAN.replace("0e0f", "0e0g").encode(), "case 1: key: .* no hex digit"),
+        (CLEAN.replace("0e0f", "0e0g").encode(), "case 1: key: .* not a hex digit"),
         (CLEAN.replace('"output"', '"ouput"').encode(), "case 1: ouput"),
         (CLEAN.replace('"input"', '"key"').encode(), "'key' is given twice"),
     ],

@@ -72,7 +72,7 @@ def test_choices_that_link_the_same_code_are_one_variant():
         (["aes-100"], {}, "Unknown key size for aes: 100. Valid: 128, 192, 256."),
         (["aes"], {"key_bits": [128, 64]}, "Unknown key size for aes: 64. Valid: 128, 192, 256."),
         (["aes"], {"key_bits": [0]}, "Valid: 128, 192, 256."),
-        (["aes-128"], {"key_bits": [256]}, "they differ"),
+        (["aes-128"], {"key_bits": [256]}, "differs from the key size that you chose"),
         (["aes", "present"], {"key_bits": [80]}, "aes has no key of 80 bits. Valid: 128, 192, 256."),
         (["aes"], {"boards": ["due"]}, "Unknown board 'due'. Valid: uno, nano, micaz"),
         (["aes"], {"implementations": ["quick"]}, "Unknown implementation for aes: 'quick'. Valid: portable"),
@@ -102,5 +102,5 @@ def test_a_broken_manifest_is_named_with_its_fault(tmp_path, monkeypatch):
     path.parent.mkdir(parents=True)
     path.write_text('name = "Mine"')
     monkeypatch.setenv("CIPHERBED_LIBRARY", str(tmp_path))
-    with pytest.raises(InputError, match=re.escape(f"{path}: summary: Field required")):
+    with pytest.raises(InputError, match=re.escape(f"{path}: summary: is missing")):
         load_catalog()

@@ -58,7 +58,7 @@ def test_detect_drafts_a_file_that_reads_back(twin, tmp_path):
         "micaz-1": (mote.device, mote.data_device, "mib520"),
     }
     assert "It may also be: nano." in text
-    assert "(dead:beef) is no known adapter" in text
+    assert "(dead:beef) is not a known adapter" in text
 
 
 def test_doctor_explains_a_wrong_fuse_and_its_command_mends_it(twin):

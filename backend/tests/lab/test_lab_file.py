@@ -34,11 +34,11 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, data):
     [
         ("format = 1", "", "must begin with the line: format = 1"),
         ("format = 1", "format = 2", "has format 2"),
-        ("type =", "typ =", "boards.mote.typ is no setting; valid here: type, device"),
+        ("type =", "typ =", "boards.mote.typ is not a setting; valid here: type, device"),
         ('"micaz"', '"due"', "unknown type 'due'"),
         ('"micaz"', "\u201cmicaz\u201d", "line 7.*quotes must be straight"),
         ("https://", "", "url: should be like"),
-        ("secret-token", "secret token", "token: is empty, or holds"),
+        ("secret-token", "secret token", "token: is empty, or has characters"),
         ("[boards.mote]", "[[boards]]", r"as \[boards.NAME\]"),
         ("[boards.mote]", '[boards."a/b"]', "the name 'a/b'"),
         ("type =", "unsandboxed = true\ntype =", "only the local commands"),

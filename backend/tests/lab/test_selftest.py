@@ -28,7 +28,7 @@ def test_a_sound_board_passes_and_no_answer_may_be_missing(slug):
 @pytest.mark.parametrize(
     ("place", "change", "words"),
     [
-        (1, {"output": bytes(128)}, "came out wrong"),
+        (1, {"output": bytes(128)}, "gave a wrong result"),
         (3, {"cycles": 201_035}, "a call of 201,031 cycles was timed at 201,035"),
         (5, {"stack_bytes": 641}, "a call that uses 642 bytes of stack was measured at 641"),
     ],

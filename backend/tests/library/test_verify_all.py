@@ -26,7 +26,11 @@ def test_every_option_runs_and_what_does_not_fit_is_no_failure(tmp_path, capsys)
 
 @pytest.mark.parametrize(
     ("changes", "complaint"),
-    [({"output": "00" * 64}, "wrong-output"), ({"iv": "00"}, "is skipped"), ({"key": "xy"}, "no hex digit")],
+    [
+        ({"output": "00" * 64}, "wrong-output"),
+        ({"iv": "00"}, "is skipped"),
+        ({"key": "xy"}, "not a hex digit"),
+    ],
 )
 def test_one_bad_file_fails_the_folder(changes, complaint, tmp_path, capsys):
     write_vectors(tmp_path, "hc-128")

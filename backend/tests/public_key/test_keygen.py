@@ -56,7 +56,7 @@ def test_each_flaw_of_a_key_is_named():
     assert "511 bits" in rsa_flaw(n=key.n >> 1)
     assert "not the product" in rsa_flaw(n=key.n + 2)
     assert "not prime" in rsa_flaw(q=key.q + 1)
-    assert "does not undo" in rsa_flaw(d=key.d + 2)
+    assert "is not the inverse of 65537" in rsa_flaw(d=key.d + 2)
     assert "CRT" in rsa_flaw(more=1)
 
     def dh_flaw(p, x, more=0):

@@ -87,7 +87,7 @@ def test_a_comb_table_too_large_for_the_board_does_not_fit(measure):
     )
     assert (linked.outcome, too_large.outcome) == ("does-not-fit", "does-not-fit")
     assert linked.context_bytes > 60 * 128
-    assert "its table alone needs 130,560, of 2,048" in too_large.reason
+    assert "its table alone needs 130,560, but the board has 2,048" in too_large.reason
 
 
 def test_too_little_ram_for_the_stack_does_not_fit_either(measure):

@@ -112,7 +112,7 @@ def test_a_hash_for_one_board_must_at_least_repeat_itself(toy, run):
         toy("hash"), "cb_toy.c", "const uint8_t zeros[16] = {0};", "static uint8_t zeros[16]; ++*zeros;"
     )
     (report,) = run(changed(restless, "cb_toy.c", "#include", ONLY_AVR + "#include"), "uno")
-    assert "changes when it is made again" in report.reason
+    assert "is different when the call is repeated" in report.reason
 
 
 def test_one_wrong_vector_among_many_is_found(sample, run):

@@ -56,7 +56,7 @@ def test_a_verdict_and_a_best_figure_name_the_runs_that_they_lack(study, runs, c
     print_study(early, [])
     printed = capsys.readouterr().out
     assert "It waits for: aes 128-bit avr-fast" in printed
-    assert "may yet fall: lea 128-bit avr-fast, lea 128-bit avr-small." in printed
+    assert "may still improve: lea 128-bit avr-fast, lea 128-bit avr-small." in printed
 
     small = [run for run in runs if run[0].variant.implementation != "portable"]
     assert report(study, small).tables[1].rows[0].figures[1].best.partial

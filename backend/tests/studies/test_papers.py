@@ -103,8 +103,8 @@ def test_figures_for_the_overlay():
 
 
 def test_our_arithmetic_stands_in_where_gmp_is_not_installed(monkeypatch):
-    def lacking(implementation, architecture):
-        return architecture == "arm" and implementation.library.links
+    def lacking(implementation, family):
+        return family.architecture == "arm" and implementation.library.links
 
     monkeypatch.setattr(plan, "missing_library", lacking)
     study = parse_study("jung-choe", read_text(PAPERS["jung-choe"]))
