@@ -168,6 +168,11 @@ class Observation(Model):
     )
 
 
+class CodePlace(Model):
+    address: U32
+    exact: bool = Field(description="If not, the straight-line code that holds the instruction begins there")
+
+
 class Fault(Model):
     """Why a plan ended early."""
 
@@ -176,6 +181,9 @@ class Fault(Model):
     ]
     reason: str
     observation: U32 | None = Field(default=None, description="The observation that was being made")
+    place: CodePlace | None = Field(
+        default=None, description="Of the code that did it, if an emulator saw that"
+    )
 
 
 class Observations(Model):

@@ -61,6 +61,24 @@ class SelfTestSettings(Table):
     delay_base_cycles: int = Field(default=0, description="With `exact_cycles`: what a delay of 0 takes")
 
 
+class InspectorSettings(Table):
+    """For the checks that are made where an image is built. docs/checks.md has the method."""
+
+    addr2line: str
+    lines_flags: list[str] = Field(default=[], description="For the link from which source lines are read")
+    sources: list[str] = Field(
+        default=[], description="If it runs within the image, as on the host: what takes the platform's place"
+    )
+    arena: tuple[int, int] | None = Field(
+        default=None,
+        description="Addresses that only its emulator has RAM for. Without them, it is a variable",
+    )
+    alignment: int = Field(description="The most bytes that an instruction needs a pointer to be aligned to")
+    masked_call_cycles: int | None = Field(
+        default=None, description="If its timer needs interrupts: the longest call that it can time without"
+    )
+
+
 class Costs(Table):
     """Rough figures, for estimates and time limits."""
 
@@ -105,6 +123,7 @@ class Family(Table):
     external_libraries: ExternalLibraries = ExternalLibraries()
     uploads: UploadSettings
     self_test: SelfTestSettings
+    inspector: InspectorSettings
     costs: Costs
     packages: list[Package]
 

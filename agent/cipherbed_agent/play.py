@@ -138,7 +138,8 @@ class _Player:
         return Fault.model_validate(
             {
                 "outcome": outcome,
-                "reason": f"{reason} ({detail})" if detail else reason,
+                "reason": f"{reason} ({detail.text})" if detail else reason,
+                "place": detail and detail.place,
                 "observation": self._observing,
             }
         )

@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.consoles import Console
 from cipherbed_agent.contract import Basis, Function, Image, Model, Observation
+from cipherbed_agent.emulators.probe import FaultReport
 
 _FOR_EVERY_BOARD = ("type", "uploads", "unsandboxed", "power_cycle", "self_test_seconds")
 
@@ -122,7 +123,7 @@ class Board(ABC):
         """The `profile` and `counters` of what ran since this was last asked."""
         return Observation()
 
-    def detail(self) -> str | None:
+    def detail(self) -> FaultReport | None:
         """The last thing that an emulator saw go wrong since the last `load`."""
         return None
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol
 
 from cipherbed_agent.board_types import BoardType
@@ -36,6 +37,10 @@ class FamilyDriver(ABC):
 
     @abstractmethod
     def open(self, board_type: BoardType, config: BoardConfig) -> Board: ...
+
+    @abstractmethod
+    def inspector_command(self, board_type: BoardType, image: Path, start: int) -> Sequence[str | Path]:
+        """What inspects the image in this file, from the address `start` on. Two more paths will follow."""
 
     def programmers(self, board_type: BoardType) -> list[str]:
         """The ways to flash it, the default first. A board type with none has no twin."""

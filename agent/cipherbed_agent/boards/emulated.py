@@ -7,7 +7,7 @@ from pathlib import Path
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.process import ProcessBoard
 from cipherbed_agent.contract import Function, Observation
-from cipherbed_agent.emulators.probe import ProbeChannel, profile_of
+from cipherbed_agent.emulators.probe import FaultReport, ProbeChannel, profile_of
 from cipherbed_agent.emulators.process import EmulatorProcess
 
 
@@ -33,7 +33,7 @@ class EmulatedBoard(ProcessBoard):
     def take_profile(self) -> Observation:
         return profile_of(self.channel.take_calls(), self._functions) if self._functions else Observation()
 
-    def detail(self) -> str | None:
+    def detail(self) -> FaultReport | None:
         return next(reversed(self.channel.faults()), None)
 
     def close(self) -> None:

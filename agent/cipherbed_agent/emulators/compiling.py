@@ -7,19 +7,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cipherbed_agent.boards.base import LabFault
-from cipherbed_agent.paths import cache_dir
+from cipherbed_agent.paths import FIRMWARE, cache_dir
 
 HOST_FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-Werror")
 
-_PROBE = Path(__file__).with_name("probe.c")
+_SHARED = Path(__file__).parent
+INSPECTOR = FIRMWARE / "inspector"
 
 
 def compile_emulator(name: str, sources: Sequence[Path], library: str, needs: str) -> Path:
     """A program of these C files and probe.c. It is compiled anew if a header beside them changes, too."""
-    files = [*sources, _PROBE]
+    files = [*sources, _SHARED / "probe.c"]
     headers = sorted({header for file in files for header in file.parent.glob("*.h")})
-    command = ["gcc", *HOST_FLAGS, f"-I{_PROBE.parent}", *map(str, files), f"-l{library}"]
+    command = ["gcc", *HOST_FLAGS, f"-I{_SHARED}", f"-I{INSPECTOR}", *map(str, files), f"-l{library}"]
     return compile_once(name, command, [*files, *headers], needs)
+
+
+def compile_inspector(name: str, sources: Sequence[Path], library: str, needs: str) -> Path:
+    """The same, with the parts that every family's inspector has."""
+    shared = [_SHARED / "watch.c", _SHARED / "taint.c", INSPECTOR / "inspector.c"]
+    return compile_emulator(name, [*sources, *shared], library, needs)
 
 
 def compile_once(name: str, command: Sequence[str], inputs: Sequence[Path], needs: str) -> Path:

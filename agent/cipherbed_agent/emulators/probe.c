@@ -120,19 +120,33 @@ void probe_stack_pointer(uint32_t pc, uint32_t value)
         function->stack_bytes = stack_top - value;
 }
 
-void probe_vfault(const char *format, va_list arguments)
+/* `fields` go before the text. */
+static void report_fault(const char *fields, const char *text)
 {
-    char text[256];
-    vsnprintf(text, sizeof text, format, arguments);
     if (!channel) {
         fprintf(stderr, "fault: %s\n", text);
         return;
     }
-    for (char *letter = text; *letter; letter++)
-        if (*letter == '"' || *letter == '\\' || *letter < ' ' || *letter > '~')
-            *letter = '?';
-    fprintf(channel, "{\"report\":\"fault\",\"text\":\"%s\"}\n", text);
+    fprintf(channel, "{\"report\":\"fault\",%s\"text\":\"", fields);
+    for (; *text; text++)
+        fputc(*text == '"' || *text == '\\' || *text < ' ' || *text > '~' ? '?' : *text, channel);
+    fputs("\"}\n", channel);
     fflush(channel);
+}
+
+void probe_code_fault(uint32_t pc, bool exact, const char *text)
+{
+    char fields[64];
+    snprintf(fields, sizeof fields, "\"place\":{\"address\":%" PRIu32 ",\"exact\":%s},", pc,
+             exact ? "true" : "false");
+    report_fault(fields, text);
+}
+
+void probe_vfault(const char *format, va_list arguments)
+{
+    char text[256];
+    vsnprintf(text, sizeof text, format, arguments);
+    report_fault("", text);
 }
 
 void probe_fault(const char *format, ...)

@@ -31,4 +31,7 @@ void probe_stack_pointer(uint32_t pc, uint32_t value);
 void probe_fault(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void probe_vfault(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
+/* The same, for what the code at `pc` did. Unless `exact`, it was straight-line code that begins there. */
+void probe_code_fault(uint32_t pc, bool exact, const char *text);
+
 #endif

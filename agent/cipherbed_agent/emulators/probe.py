@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from cipherbed_agent.contract import Count, Function, Model, Observation
+from cipherbed_agent.contract import CodePlace, Count, Function, Model, Observation
 
 _MIN_DESCRIPTOR = 10
 """The shell that starts the sandbox uses those below."""
@@ -36,6 +36,7 @@ class CallReport(Model):
 class FaultReport(Model):
     report: Literal["fault"]
     text: str
+    place: CodePlace | None = None
 
 
 _REPORT: TypeAdapter[CallReport | FaultReport] = TypeAdapter(
@@ -51,7 +52,7 @@ class ProbeChannel:
             self.descriptor = fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, _MIN_DESCRIPTOR)
         fcntl.fcntl(self.descriptor, fcntl.F_SETFL, os.O_APPEND)
         self._file = os.fdopen(self.descriptor, "rb", buffering=0)
-        self._faults: list[str] = []
+        self._faults: list[FaultReport] = []
 
     def arguments(self, functions: Sequence[Function] = ()) -> list[str]:
         """With functions, every call is reported."""
@@ -60,13 +61,13 @@ class ProbeChannel:
     def take_calls(self) -> list[CallReport]:
         """Those since this was last asked."""
         reports = self._read()
-        self._faults += [one.text for one in reports if isinstance(one, FaultReport)]
+        self._faults += [one for one in reports if isinstance(one, FaultReport)]
         os.ftruncate(self.descriptor, 0)
         return [one for one in reports if isinstance(one, CallReport)]
 
-    def faults(self) -> list[str]:
+    def faults(self) -> list[FaultReport]:
         """Those since the last `clear`."""
-        return self._faults + [one.text for one in self._read() if isinstance(one, FaultReport)]
+        return self._faults + [one for one in self._read() if isinstance(one, FaultReport)]
 
     def clear(self) -> None:
         self._faults = []

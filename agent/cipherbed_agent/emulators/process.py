@@ -15,7 +15,7 @@ class EmulatorProcess(ProcessConsole):
         super().__init__(command, sandboxed, pass_fds=[channel.descriptor])
 
     def log(self) -> str:
-        return super().log() + "".join(f"fault: {text}\n" for text in self.channel.faults())
+        return super().log() + "".join(f"fault: {one.text}\n" for one in self.channel.faults())
 
     def clear_log(self) -> None:
         super().clear_log()

@@ -1,13 +1,14 @@
 """AVR boards: real ones and their twins through avrdude, and an emulator that is loaded directly."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import Board, BoardConfig
 from cipherbed_agent.boards.driver import DetectedBoard, FamilyDriver, Twin
 from cipherbed_agent.families.avr.boards import DirectBoard, SerialBoard, TwinBoard
 from cipherbed_agent.families.avr.detect import detect_avr
-from cipherbed_agent.families.avr.emulator import AvrTwin
+from cipherbed_agent.families.avr.emulator import AvrTwin, inspector
 from cipherbed_agent.families.avr.manifest import avr_of
 from cipherbed_agent.families.avr.wiring import find_programmer, programmers_for_device, trigger_code
 from cipherbed_agent.lab.ports import Port
@@ -38,6 +39,9 @@ class AvrDriver(FamilyDriver):
                 board = TwinBoard(direct, name, programmer, config.pace)
         board.trigger = trigger
         return board
+
+    def inspector_command(self, board_type: BoardType, image: Path, start: int) -> Sequence[str | Path]:
+        return [inspector(), board_type.cpu, str(start), image]
 
     def programmers(self, board_type: BoardType) -> list[str]:
         return list(avr_of(board_type).programmers)

@@ -14,6 +14,7 @@ from cipherbed_agent.boards.flashed import FlashedBoard, Result
 from cipherbed_agent.consoles import Console, ConsoleClosed
 from cipherbed_agent.consoles.serial import SerialConsole, check_port, is_pseudo_terminal
 from cipherbed_agent.contract import Basis, Function, Image, Observation
+from cipherbed_agent.emulators.probe import FaultReport
 from cipherbed_agent.families.avr.emulator import AvrTwin, direct_command
 from cipherbed_agent.families.avr.manifest import Programmer, avr_of
 from cipherbed_agent.families.avr.wiring import avrdude_for, on_usb
@@ -262,7 +263,7 @@ class TwinBoard(SerialBoard):
     def take_profile(self) -> Observation:
         return self._direct.take_profile()
 
-    def detail(self) -> str | None:
+    def detail(self) -> FaultReport | None:
         channel = self._direct.channel if self._diverted else self.twin.process.channel
         return next(reversed(channel.faults()), None)
 

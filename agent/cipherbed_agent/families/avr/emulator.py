@@ -5,21 +5,27 @@ from pathlib import Path
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import LabFault
 from cipherbed_agent.consoles import ProgramEnded
-from cipherbed_agent.emulators.compiling import compile_emulator, compile_once
+from cipherbed_agent.emulators.compiling import compile_emulator, compile_inspector, compile_once
 from cipherbed_agent.emulators.probe import ProbeChannel
 from cipherbed_agent.emulators.process import EmulatorProcess
 from cipherbed_agent.families.avr.manifest import Bootloader, Programmer, avr_of
 from cipherbed_agent.families.avr.wiring import avrdude_for
 
 _SOURCES = Path(__file__).with_name("simavr")
-_CHIP = ("chip", "events", "faults", "hex", "skips", "uart")
+_CHIP = ("chip", "decode", "events", "faults", "hex", "skips", "uart")
 _BOOTLOADERS = Path("/usr/share/arduino/hardware/arduino/avr/bootloaders")
+_NEEDS = "gcc and libsimavr-dev"
 _START_SECONDS = 30
 
 
 def direct_command(board_type: BoardType, image: Path) -> list[str | Path]:
     """Runs an Intel HEX file with its UART on standard input and output."""
     return [_program("direct"), board_type.cpu, str(board_type.clock_hz), image]
+
+
+def inspector() -> Path:
+    sources = [_SOURCES / f"{part}.c" for part in ("inspect", "secrets", "paths", *_CHIP)]
+    return compile_inspector("avr-inspect", sources, "simavr", _NEEDS)
 
 
 class AvrTwin:
@@ -63,7 +69,7 @@ class AvrTwin:
 
 def _program(name: str, *parts: str) -> Path:
     sources = [_SOURCES / f"{part}.c" for part in (name, *parts, *_CHIP)]
-    return compile_emulator(f"avr-{name}", sources, "simavr", needs="gcc and libsimavr-dev")
+    return compile_emulator(f"avr-{name}", sources, "simavr", _NEEDS)
 
 
 def _prepare(bootloader: Bootloader, board_type: BoardType, programmer: Programmer) -> Path:

@@ -28,5 +28,8 @@ class HostDriver(FamilyDriver):
         config.refuse_all_but(["direct"], "the host")
         return HostBoard(board_type, config.unsandboxed)
 
+    def inspector_command(self, board_type: BoardType, image: Path, start: int) -> Sequence[str | Path]:
+        return [image]
+
 
 DRIVER = HostDriver()

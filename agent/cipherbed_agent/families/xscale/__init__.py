@@ -9,13 +9,19 @@ from cipherbed_agent.boards.base import Board, BoardConfig
 from cipherbed_agent.boards.driver import FamilyDriver
 from cipherbed_agent.boards.emulated import EmulatedBoard
 from cipherbed_agent.boards.linux import open_linux
-from cipherbed_agent.emulators.compiling import compile_emulator
+from cipherbed_agent.emulators.compiling import compile_emulator, compile_inspector
+
+_NEEDS = "gcc and libunicorn-dev (Unicorn 2)"
+
+
+def _sources(*own: str) -> list[Path]:
+    shared = ("alignment", "fault", "image", "linux", "model", "timing")
+    return [Path(__file__).with_name("unicorn") / f"{part}.c" for part in (*own, *shared)]
 
 
 def emulator() -> Path:
     """The program that runs the image named by its first argument, on its standard input and output."""
-    sources = sorted(Path(__file__).with_name("unicorn").glob("*.c"))
-    return compile_emulator("xscale", sources, "unicorn", needs="gcc and libunicorn-dev (Unicorn 2)")
+    return compile_emulator("xscale", _sources("main"), "unicorn", _NEEDS)
 
 
 class EmulatedXscaleBoard(EmulatedBoard):
@@ -34,6 +40,10 @@ class XscaleDriver(FamilyDriver):
             return open_linux(board_type, config)
         config.refuse_all_but(["direct"], f"an emulated {config.type}")
         return EmulatedXscaleBoard(board_type, config.unsandboxed)
+
+    def inspector_command(self, board_type: BoardType, image: Path, start: int) -> Sequence[str | Path]:
+        program = compile_inspector("xscale-inspect", _sources("inspect", "secrets"), "unicorn", _NEEDS)
+        return [program, str(start), image]
 
 
 DRIVER = XscaleDriver()

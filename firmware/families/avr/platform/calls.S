@@ -12,6 +12,11 @@
 #ifndef TIMSK1
 #define TIMSK1 TIMSK
 #define TIFR1 TIFR
+#define TCCR0B TCCR0
+#define TCCR2B TCCR2
+#define TIMER2_BY_64 (_BV(CS21) | _BV(CS20))
+#else
+#define TIMER2_BY_64 _BV(CS22)
 #endif
 
 #define AT(register) _SFR_MEM_ADDR(register)
@@ -52,6 +57,38 @@ exported cb_avr_timed
     inc r24
     sbrc r23, 7
     clr r24
+    ret
+
+/* Timer1 counts 1024 cycles, Timer2 64 and Timer0 single ones. Starting and reading them takes the same time
+ * in every call. The rest of their registers are as a reset or a bootloader left them: in normal mode.
+ */
+exported cb_avr_timed_masked
+    movw r30, r24
+    sts AT(TCNT0), r1
+    sts AT(TCNT2), r1
+    sts AT(TCNT1H), r1
+    sts AT(TCNT1L), r1
+    ldi r24, _BV(TOV1)
+    sts AT(TIFR1), r24
+    ldi r24, _BV(CS12) | _BV(CS10)
+    sts AT(TCCR1B), r24
+    ldi r24, TIMER2_BY_64
+    sts AT(TCCR2B), r24
+    ldi r24, _BV(CS00)
+    sts AT(TCCR0B), r24
+    icall
+    cli
+    lds r22, AT(TCNT0)
+    lds r23, AT(TCNT2)
+    lds r24, AT(TCNT1L)
+    lds r25, AT(TCNT1H)
+    lds r18, AT(TIFR1)
+    clr r1
+    sts AT(TCCR0B), r1
+    sts AT(TCCR2B), r1
+    sts AT(TCCR1B), r1
+    sbrc r18, TOV1
+    ldi r25, 0xff
     ret
 
 exported TIMER1_OVF_vect

@@ -6,6 +6,9 @@
 
 enum { GUARD_BYTES = 32, GUARD_PATTERN = 0xc3 };
 
+/* As a timed call's third argument: the code may mask interrupts, so the timer must do without them. */
+#define WITHOUT_INTERRUPTS UINT32_C(0x434c4921)
+
 volatile uint32_t cb_avr_overflows;
 
 /* The linker puts .noinit above all other data, and start-up leaves it as the reset found it. */
@@ -85,12 +88,25 @@ static __attribute__((noinline)) void store_cycles(cb_cost *cost, uint32_t count
     ticks[2] = (uint16_t)(high >> 16);
 }
 
+/* Each count is right to within one step, which is less than half the range of the next finer one. */
+static __attribute__((noinline)) uint32_t masked_cycles(uint32_t counts)
+{
+    uint32_t steps = counts >> 16 << 4;
+    steps += (uint32_t)(int8_t)((uint8_t)(counts >> 8) - (uint8_t)steps);
+    uint32_t cycles = steps << 6;
+    return cycles + (uint32_t)(int8_t)((uint8_t)counts - (uint8_t)cycles);
+}
+
 void cb_platform_time(cb_entry entry, cb_cost *cost)
 {
+    bool masked = cb_current.argument[2] == WITHOUT_INTERRUPTS;
     cb_avr_overflows = 0;
     set_trigger(true);
-    uint32_t count = cb_avr_timed(entry);
+    uint32_t count = masked ? cb_avr_timed_masked(entry) : cb_avr_timed(entry);
     set_trigger(false);
+    /* An overflow reads as more than the limit that such a call has. The empty entry needs only Timer0. */
+    if (masked)
+        count = masked_cycles(count) - (uint8_t)cb_avr_timed_masked(cb_empty_entry) + empty_cycles;
     store_cycles(cost, count);
 }
 

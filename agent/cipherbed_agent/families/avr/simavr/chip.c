@@ -144,7 +144,7 @@ void chip_run(uint32_t cycles)
         }
         if (chip->state == cpu_Crashed) {
             /* A real chip that runs wild mostly ends up at address 0, with RAM as it left it. */
-            faults_report(chip);
+            faults_report();
             avr_reset(chip);
             chip->pc = 0;
             return;

@@ -1,5 +1,6 @@
 #include "faults.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include <simavr/sim_core.h>
@@ -8,7 +9,7 @@
 
 enum { MAX_REPORTS = 8 };
 
-static const char *cause;
+static char cause[64];
 static avr_flashaddr_t place;
 static unsigned reports;
 
@@ -19,22 +20,32 @@ static struct handler {
 
 static void stop(avr_t *avr, const char *why)
 {
-    if (!cause) {
-        cause = why;
+    if (!*cause) {
+        snprintf(cause, sizeof cause, "%s", why);
         place = avr->pc;
     }
     avr->state = cpu_Crashed;
 }
 
+/* simavr's message has the program counter, the stack pointer, the instruction, and then the address. */
+static void stop_at_access(avr_t *avr, const char *access, va_list arguments)
+{
+    char why[sizeof cause];
+    unsigned address = 0;
+    for (int i = 0; i < 4; i++)
+        address = va_arg(arguments, unsigned);
+    snprintf(why, sizeof why, "%s 0x%04x, outside RAM", access, address);
+    stop(avr, why);
+}
+
 static void read_log(avr_t *avr, const int level, const char *format, va_list arguments)
 {
-    (void)arguments;
     if (!avr || level == LOG_OUTPUT || level > LOG_WARNING)
         return;
     if (strstr(format, "Invalid write address"))
-        stop(avr, "a write outside RAM");
+        stop_at_access(avr, "a write to", arguments);
     else if (strstr(format, "Invalid read address"))
-        stop(avr, "a read outside RAM");
+        stop_at_access(avr, "a read of", arguments);
     else if (strstr(format, "Invalid Opcode"))
         stop(avr, "an invalid instruction");
 }
@@ -67,16 +78,26 @@ void faults_attach(avr_t *avr)
     }
 }
 
-void faults_report(const avr_t *avr)
+const char *faults_cause(void)
+{
+    return *cause ? cause : "the program ran past the end of flash";
+}
+
+uint32_t faults_place(void)
+{
+    return *cause ? place : 0;
+}
+
+void faults_report(void)
 {
     if (reports < MAX_REPORTS) {
         reports++;
-        if (cause)
-            probe_fault("%s, at address 0x%04x", cause, (unsigned)place);
+        if (*cause)
+            probe_code_fault(place, true, cause);
         else
-            probe_fault("the program ran past the end of the %s's flash", avr->mmcu);
+            probe_fault("%s", faults_cause());
     }
-    cause = NULL;
+    *cause = 0;
 }
 
 void faults_reset(void)

@@ -10,8 +10,12 @@ void faults_take_over_log(void);
 /* Call this last, once all I/O registers have their handlers. */
 void faults_attach(avr_t *avr);
 
-/* Tell the probe what happened to a core in the state cpu_Crashed. */
-void faults_report(const avr_t *avr);
+/* What happened to a core in the state cpu_Crashed, and at which instruction. 0 is unknown. */
+const char *faults_cause(void);
+uint32_t faults_place(void);
+
+/* Tell the probe both, and forget them. */
+void faults_report(void);
 
 /* Only the first few faults after a reset are reported, since an image may fault as fast as it starts. */
 void faults_reset(void);

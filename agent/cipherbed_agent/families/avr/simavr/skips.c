@@ -10,6 +10,11 @@ static bool misread_at(const uint8_t *code)
     return cpse || sbrc_or_sbrs || sbic_or_sbis;
 }
 
+bool skips_misread(const avr_t *avr, uint32_t address)
+{
+    return misread_at(&avr->flash[address]);
+}
+
 bool skips_any_misread(const avr_t *avr)
 {
     for (uint32_t address = 0; address < avr->flashend; address += 2)

@@ -8,6 +8,8 @@
 
 #include <simavr/sim_avr.h>
 
+bool skips_misread(const avr_t *avr, uint32_t address);
+
 /* Whether flash holds such a pair, as code or by chance in a table. */
 bool skips_any_misread(const avr_t *avr);
 

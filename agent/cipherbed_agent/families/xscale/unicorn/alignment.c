@@ -1,7 +1,6 @@
 #include "alignment.h"
 
 #include "fault.h"
-#include "model.h"
 #include "timing.h"
 
 /* Unicorn walks its list of hooks at every hooked instruction, so the list is kept short. */
@@ -19,19 +18,20 @@ static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void 
     doubleword_next = index < program.code_words && is_doubleword(program.code[index]);
 }
 
+void alignment_check(uc_engine *uc, uc_mem_type type, uint32_t address, int size)
+{
+    if (address & (unsigned)(size - 1))
+        fault_raise(uc, GUEST_SIGBUS, address,
+                    "an unaligned %s of %d bytes at 0x%x, which a PXA255 gets wrong",
+                    type == UC_MEM_WRITE ? "write" : "read", size, address);
+}
+
 static void on_access(uc_engine *uc, uc_mem_type type, uint64_t address, int size, int64_t value,
                       void *unused)
 {
     (void)value, (void)unused;
-    if (doubleword_next) {
-        doubleword_next = false;
-        size = 8;
-    }
-    if (address & (unsigned)(size - 1))
-        fault_raise(
-            uc, GUEST_SIGBUS, (uint32_t)address,
-            "an unaligned %s of %d bytes at 0x%x, by the code after 0x%x; a PXA255 would get it wrong",
-            type == UC_MEM_WRITE ? "write" : "read", size, (uint32_t)address, model_place());
+    alignment_check(uc, type, (uint32_t)address, doubleword_next ? 8 : size);
+    doubleword_next = false;
 }
 
 /* Count the ranges that cover every LDRD and STRD, joined where less than `gap` words apart; hook them if

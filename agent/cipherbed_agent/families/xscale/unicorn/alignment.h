@@ -6,6 +6,10 @@
 
 #include "image.h"
 
+/* For one access. The first of an LDRD's or an STRD's two has the size 8. */
+void alignment_check(uc_engine *uc, uc_mem_type type, uint32_t address, int size);
+
+/* For all. */
 void alignment_attach(uc_engine *uc, const image *program);
 
 #endif

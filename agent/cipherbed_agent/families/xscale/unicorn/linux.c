@@ -27,6 +27,7 @@ enum { OABI_BASE = 0x900000, MODEL_START = 0xcb0001, MODEL_STOP, MODEL_PAINT, MO
 
 enum { STACK_TOP = 0x7f000000, STACK_BYTES = 64 << 10, RESERVED_START = 0x50000000, MAX_RESERVED = 32 << 20 };
 enum { GUEST_EIO = 5, GUEST_EBADF = 9, GUEST_ENOMEM = 12, GUEST_EFAULT = 14, GUEST_EINVAL = 22 };
+enum { EXCEPTION_SVC = 2, EXCEPTION_BREAKPOINT = 7 };
 enum { GUEST_PID = 2, SIGNALS = 32, MAX_TRANSFER = 1 << 16 };
 
 static image program;
@@ -184,7 +185,7 @@ static void serve_paint(uc_engine *uc, bool paints)
     }
 }
 
-void linux_serve(uc_engine *uc)
+static void serve(uc_engine *uc)
 {
     uint32_t instruction = 0;
     require(uc_mem_read(uc, get_register(uc, UC_ARM_REG_PC) - 4, &instruction, sizeof instruction));
@@ -200,7 +201,21 @@ void linux_serve(uc_engine *uc)
         fault_raise(uc, GUEST_SIGILL, 0, "a system call that does not suit both OABI and EABI kernels");
 }
 
-void linux_start(uc_engine *uc, const image *loaded)
+static void on_exception(uc_engine *uc, uint32_t number, void *unused)
+{
+    (void)unused;
+    if (number == EXCEPTION_SVC) {
+        serve(uc);
+        return;
+    }
+    uint32_t pc = get_register(uc, UC_ARM_REG_PC);
+    if (number == EXCEPTION_BREAKPOINT)
+        fault_raise(uc, GUEST_SIGTRAP, pc, "a breakpoint at 0x%x", pc);
+    else
+        fault_raise(uc, GUEST_SIGILL, pc, "processor exception %u at 0x%x", number, pc);
+}
+
+static void push_arguments(uc_engine *uc)
 {
     static const char text[16] = "image\0--model";
     const uint32_t text_at = STACK_TOP - sizeof text;
@@ -209,13 +224,25 @@ void linux_start(uc_engine *uc, const image *loaded)
     const uint32_t words[] = {2, text_at, text_at + sizeof "image", 0, 0, 0, 0};
     const uint32_t sp = text_at - sizeof words;
 
-    program = *loaded;
     require(uc_mem_map(uc, STACK_TOP - STACK_BYTES, STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE));
     require(uc_mem_write(uc, text_at, text, sizeof text));
     require(uc_mem_write(uc, sp, words, sizeof words));
     /* The mode first: each has an sp of its own. */
     set_register(uc, UC_ARM_REG_CPSR, CPSR_USER);
     set_register(uc, UC_ARM_REG_SP, sp);
+}
+
+uc_engine *linux_open(const char *path, image *loaded)
+{
+    uc_engine *uc;
+    uc_hook hook;
+    require(uc_open(UC_ARCH_ARM, UC_MODE_ARM, &uc));
+    require(uc_ctl_set_cpu_model(uc, UC_CPU_ARM_PXA255));
+    *loaded = program = image_load(uc, path);
+    push_arguments(uc);
+    require(uc_hook_add(uc, &hook, UC_HOOK_INTR, on_exception, NULL, 1, 0));
+    fault_attach(uc);
+    return uc;
 }
 
 uint32_t linux_deliver(uc_engine *uc, fault taken)

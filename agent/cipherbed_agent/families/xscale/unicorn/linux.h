@@ -7,11 +7,8 @@
 #include "fault.h"
 #include "image.h"
 
-/* Give the guest a stack with its arguments. */
-void linux_start(uc_engine *uc, const image *program);
-
-/* Serve the SVC instruction that has just run. */
-void linux_serve(uc_engine *uc);
+/* A PXA255 with this image loaded, ready to start at its entry. */
+uc_engine *linux_open(const char *path, image *loaded);
 
 /* Prepare the guest to run its handler, whose address is returned. With no handler, the emulator exits. */
 uint32_t linux_deliver(uc_engine *uc, fault taken);

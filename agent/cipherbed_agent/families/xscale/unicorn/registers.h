@@ -6,6 +6,12 @@
 
 enum { CPSR_USER = 0x10, CPSR_THUMB = 0x20 };
 
+/* Unicorn's name for r0 to r14. */
+static inline int register_name(unsigned number)
+{
+    return number == 13 ? UC_ARM_REG_SP : number == 14 ? UC_ARM_REG_LR : UC_ARM_REG_R0 + (int)number;
+}
+
 static inline uint32_t get_register(uc_engine *uc, int name)
 {
     uint32_t value = 0;

@@ -152,13 +152,12 @@ static void transfer_many(pipeline *p, uint32_t word)
         p->now += 2 + count;
 }
 
-/* CLZ, the saturating sums, and moves to and from the status register. */
 static void miscellaneous(pipeline *p, uint32_t word)
 {
     bool clz = (word & 0xf0) == 0x10, saturating = (word & 0xf0) == 0x50;
     bool to_status = !clz && !saturating && bit(word, 21);
 
-    if (clz || saturating || to_status)
+    if (clz || saturating || (to_status && !bit(word, 25)))
         use(p, register_at(word, 0));
     if (saturating)
         use(p, register_at(word, 16));
@@ -169,39 +168,79 @@ static void miscellaneous(pipeline *p, uint32_t word)
 
 /* The encodings are those of the ARM Architecture Reference Manual for ARMv5TE; the order of tests matters.
  */
+instruction_class class_of(uint32_t word)
+{
+    if (word >> 28 == UNCONDITIONAL)
+        return (word & 0x0e000000) == 0x0a000000 ? CLASS_CALL_THUMB : CLASS_PRELOAD;
+    if ((word & 0x0fffffd0) == 0x012fff10)
+        return CLASS_EXCHANGE;
+    if ((word & 0x0f0000f0) == 0x00000090)
+        return CLASS_MULTIPLY;
+    if ((word & 0x0e000090) == 0x00000090)
+        return CLASS_OTHER_TRANSFER;
+    if ((word & 0x0f900090) == 0x01000080)
+        return CLASS_HALFWORD_MULTIPLY;
+    if ((word & 0x0f900000) == 0x01000000 || (word & 0x0fb00000) == 0x03200000)
+        return CLASS_MISCELLANEOUS;
+    if ((word & 0x0c000000) == 0)
+        return CLASS_DATA;
+    if ((word & 0x0c000000) == 0x04000000)
+        return CLASS_TRANSFER;
+    if ((word & 0x0e000000) == 0x08000000)
+        return CLASS_TRANSFER_MANY;
+    return (word & 0x0e000000) == 0x0a000000 ? CLASS_BRANCH : CLASS_SYSTEM;
+}
+
+static void other_transfer(pipeline *p, uint32_t word)
+{
+    bool pair = is_doubleword(word), swaps = (word & 0x60) == 0;
+    if (swaps || !bit(word, 22))
+        use(p, register_at(word, 0));
+    transfer(p, word, pair ? !bit(word, 5) : swaps || bit(word, 20), pair);
+}
+
 static void issue(pipeline *p, uint32_t word)
 {
-    if (word >> 28 == UNCONDITIONAL) {
-        if ((word & 0x0e000000) == 0x0a000000) /* BLX to a label */
-            branch(p, FLOW_COMPUTED, 1, 1 + BRANCH_PENALTY);
-        else /* PLD */
-            p->now++;
-    } else if ((word & 0x0fffffd0) == 0x012fff10) { /* BX, BLX */
+    switch (class_of(word)) {
+    case CLASS_PRELOAD:
+        p->now++;
+        break;
+    case CLASS_CALL_THUMB:
+        branch(p, FLOW_COMPUTED, 1, 1 + BRANCH_PENALTY);
+        break;
+    case CLASS_EXCHANGE:
         use(p, register_at(word, 0));
         branch(p, FLOW_COMPUTED, 1, 1 + BRANCH_PENALTY);
-    } else if ((word & 0x0f0000f0) == 0x00000090) {
+        break;
+    case CLASS_BRANCH:
+        branch(p, FLOW_PREDICTED, 1, 1 + BRANCH_PENALTY);
+        break;
+    case CLASS_MULTIPLY:
         multiply(p, word, bit(word, 23), bit(word, 21), bit(word, 20));
-    } else if ((word & 0x0e000090) == 0x00000090) { /* halfwords, signed bytes, pairs and SWP */
-        bool pair = is_doubleword(word), swaps = (word & 0x60) == 0;
-        if (swaps || !bit(word, 22))
-            use(p, register_at(word, 0));
-        transfer(p, word, pair ? !bit(word, 5) : swaps || bit(word, 20), pair);
-    } else if ((word & 0x0f900090) == 0x01000080) {
+        break;
+    case CLASS_HALFWORD_MULTIPLY:
         halfword_multiply(p, word);
-    } else if ((word & 0x0f900000) == 0x01000000) {
+        break;
+    case CLASS_MISCELLANEOUS:
         miscellaneous(p, word);
-    } else if ((word & 0x0c000000) == 0) {
+        break;
+    case CLASS_DATA:
         data_processing(p, word);
-    } else if ((word & 0x0c000000) == 0x04000000) { /* words and bytes */
+        break;
+    case CLASS_TRANSFER:
         if (bit(word, 25))
             use_shifted(p, word);
         transfer(p, word, bit(word, 20), false);
-    } else if ((word & 0x0e000000) == 0x08000000) {
+        break;
+    case CLASS_OTHER_TRANSFER:
+        other_transfer(p, word);
+        break;
+    case CLASS_TRANSFER_MANY:
         transfer_many(p, word);
-    } else if ((word & 0x0e000000) == 0x0a000000) {
-        branch(p, FLOW_PREDICTED, 1, 1 + BRANCH_PENALTY);
-    } else { /* SVC; or a coprocessor's instruction, which faults */
+        break;
+    case CLASS_SYSTEM:
         branch(p, FLOW_SYSTEM, 1, 1);
+        break;
     }
 }
 

@@ -25,6 +25,23 @@ typedef struct {
  */
 stretch timing_of(const uint32_t *code, uint32_t most);
 
+typedef enum {
+    CLASS_PRELOAD,
+    CLASS_CALL_THUMB, /* BLX to a label */
+    CLASS_EXCHANGE,   /* BX, and BLX to a register */
+    CLASS_BRANCH,
+    CLASS_MULTIPLY,
+    CLASS_HALFWORD_MULTIPLY,
+    CLASS_MISCELLANEOUS, /* CLZ, the saturating sums, and moves to and from the status register */
+    CLASS_DATA,
+    CLASS_TRANSFER,       /* words and bytes */
+    CLASS_OTHER_TRANSFER, /* halfwords, signed bytes, pairs and SWP */
+    CLASS_TRANSFER_MANY,
+    CLASS_SYSTEM, /* SVC; or a coprocessor's instruction, which faults */
+} instruction_class;
+
+instruction_class class_of(uint32_t word);
+
 /* LDRD or STRD. */
 static inline bool is_doubleword(uint32_t word)
 {
