@@ -72,7 +72,11 @@ void cb_time_batch(cb_entry entry, uint64_t least, cb_cost *cost)
 
     copy_state(saved, false);
     uint64_t elapsed = run_batch(entry, 1, saved);
-    if (elapsed < LONG_CALL * least) {
+    if (!cb_repeatable) {
+        copy_state(saved, false);
+        uint64_t baseline = best_batch(cb_empty_entry, 1, saved);
+        elapsed = elapsed > baseline ? elapsed - baseline : 0;
+    } else if (elapsed < LONG_CALL * least) {
         uint64_t baseline;
         for (;; repeats *= 2) {
             /* The entry goes last, so that its output and state are what the agent reads. */

@@ -25,6 +25,8 @@ extern const cb_buffer cb_buffers[] CB_ROM;
 extern const uint8_t cb_entry_count CB_ROM;
 extern const uint8_t cb_buffer_count CB_ROM;
 extern const uint8_t cb_build_id[8] CB_ROM;
+/* Whether the buffers hold all of the code's state, so that a call can be made again. */
+extern const bool cb_repeatable CB_ROM;
 
 typedef struct {
     uint8_t sequence;

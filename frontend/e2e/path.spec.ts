@@ -49,7 +49,9 @@ test("a job from the form is flashed to the Uno and fills the chart", async ({ p
   await expect(page.getByRole("region", { name: "Footprint" })).toContainText("of the board's 2,048 B");
   await expect(page.getByRole("table", { name: "Symbols" })).toContainText("cb_aes_");
   const encrypt = page.getByRole("row", { name: /^encrypt/ });
-  await expect(encrypt).toContainText("no variation in 4 inputs");
+  await expect(encrypt).toContainText("4, all equal");
+  await expect(page.getByText("no leak found")).toBeVisible();
+  await expect(page.getByRole("list", { name: "Promises" })).toContainText("The calling convention");
   const perByte = await encrypt.getByRole("cell").nth(3).innerText();
   expect(perByte).toMatch(/^[\d,.]+$/);
   await expectAccessible(page);

@@ -175,7 +175,7 @@ test("what fits, on a phone, leads to an algorithm's page", async ({ page }) => 
 
   await missed.getByRole("link", { name: "Rabbit" }).click();
   await expect(table(page, "Best results").getByRole("row", { name: /^RAM/ })).toContainText(`${ram} B`);
-  await expect(table(page, "Timing variation")).toContainText(/no variation in 16 inputs|varies/);
+  await expect(table(page, "Timing leaks")).toContainText("no leak found");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   await expectAccessible(page);
 

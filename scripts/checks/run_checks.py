@@ -18,7 +18,7 @@ CLANG_FORMAT = 14
 CPPCHECK = (
     *("cppcheck", "--quiet", "--error-exitcode=1", "--inline-suppr", "--language=c", "--std=c11"),
     "--enable=warning,portability,performance",
-    *("-Ifirmware/harness", "-Ifirmware/lib"),
+    *("-Ifirmware/harness", "-Ifirmware/lib", "-Ifirmware/inspector"),
     # What a compiler or the builder would define.
     *("-D__BYTE_ORDER__=1234", "-D__ORDER_LITTLE_ENDIAN__=1234", "--force"),
     *("-DPROGMEM=", "-DCB_BASE_BLOCK_BYTES=16", "-DGMP_NUMB_BITS=CB_BN_LIMB_BITS"),

@@ -4,7 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from cipherbed.bench.findings import Findings
 from cipherbed.bench.request import Task
+from cipherbed.toolchain.records import CodeLine
 from cipherbed_agent.contract import Blob, Model
 
 KeyKind = Literal["rsa", "dh"]
@@ -45,3 +47,5 @@ class Expected(Model):
     stack_shortfall_reason: str | None = Field(
         default=None, description="If a stack overflow means `does-not-fit`: why"
     )
+    findings: Findings = Findings()
+    lines: list[CodeLine] = Field(default=[], description="To say where a crash was")

@@ -4,11 +4,14 @@ import hashlib
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from cipherbed.bench.expected import Check, Expected, MeasurementPlan
+from cipherbed.bench.findings import Failure
 from cipherbed.bench.keys import flaw
-from cipherbed.bench.result import Measurement, Result, Spread, Timing
-from cipherbed_agent.contract import Observation, Observations, Outcome
+from cipherbed.bench.places import line_at, place_text
+from cipherbed.bench.result import NO_VERDICT, Measurement, Result, Spread, Timing
+from cipherbed_agent.contract import CodePlace, Observation, Observations, Outcome
 
 
 class _Malformed(Exception):
@@ -17,30 +20,58 @@ class _Malformed(Exception):
 
 def judge(expected: Expected, observations: Observations) -> Result:
     """No figure comes out of a run unless every check passes. Of several failures, the earliest counts."""
+    findings = expected.findings
     try:
-        if complaint := next((words for _, words in failed_checks(expected, observations)), None):
-            return Result(outcome=Outcome.WRONG_OUTPUT, reason=complaint)
-        if failure := early_failure(expected, observations):
+        complaint = next((words for _, words in failed_checks(expected, observations)), None)
+        failure = Result(outcome=Outcome.WRONG_OUTPUT, reason=complaint) if complaint else None
+        failure = failure or early_failure(expected, observations)
+        if findings.failure and (failure is None or _says_more(findings.failure, failure)):
+            return _failed(expected, findings.failure.outcome, findings.failure.reason)
+        if failure:
             return failure
         measurements = [
-            _measure(recipe, observations.steps, expected.clock_hz) for recipe in expected.recipes
+            _measure(recipe, observations.steps, expected.clock_hz, depth)
+            for recipe, depth in zip_longest(expected.recipes, findings.stack_bytes)
         ]
     except _Malformed as error:
         return _mismatch(str(error))
-    return Result(outcome=Outcome.PASSED, check=expected.check, measurements=measurements)
+    return Result(
+        outcome=Outcome.PASSED, check=expected.check, measurements=measurements, **dict(findings.assessment)
+    )
+
+
+def _says_more(found: Failure, on_board: Result) -> bool:
+    """The inspector sees the cause, where a board often shows only what followed from it."""
+    if on_board.outcome in NO_VERDICT:
+        return False
+    if on_board.outcome in (Outcome.STACK_OVERFLOW, Outcome.DOES_NOT_FIT):
+        return found.outcome != Outcome.CRASHED
+    return not found.general
+
+
+def _failed(expected: Expected, outcome: Outcome, reason: str) -> Result:
+    if outcome == Outcome.STACK_OVERFLOW and expected.stack_shortfall_reason:
+        return Result(outcome=Outcome.DOES_NOT_FIT, reason=expected.stack_shortfall_reason)
+    return Result(outcome=outcome, reason=reason)
 
 
 def early_failure(expected: Expected, observations: Observations) -> Result | None:
     """Why the plan was not played to its end, if it wasn't."""
     if fault := observations.fault:
-        if fault.outcome == Outcome.STACK_OVERFLOW and expected.stack_shortfall_reason:
-            return Result(outcome=Outcome.DOES_NOT_FIT, reason=expected.stack_shortfall_reason)
         known = fault.observation is not None and fault.observation < len(expected.activities)
         during = f"in {expected.activities[fault.observation or 0]}: " if known else ""
-        return Result(outcome=fault.outcome, reason=during + fault.reason)
+        return _failed(expected, fault.outcome, during + fault.reason + _where(expected, fault.place))
     if len(observations.steps) != len(expected.activities):
         return _mismatch(f"{len(observations.steps)} observations, not {len(expected.activities)}")
     return None
+
+
+def _where(expected: Expected, place: CodePlace | None) -> str:
+    if not place:
+        return ""
+    line = line_at(expected.lines, place.address)
+    code = place_text(line) if line else f"the code at {place.address:#x}"
+    return f", {'in' if place.exact else 'in or just after'} {code}"
 
 
 def _mismatch(how: str) -> Result:
@@ -60,15 +91,15 @@ def failed_checks(expected: Expected, observations: Observations) -> Iterator[tu
 def _complaint(check: Check, observed: Sequence[Observation]) -> str | None:
     output = b"".join(observation.output or b"" for observation in observed)
     if check.output is not None and output != check.output:
-        return _difference(output, check.output)
+        return difference(output, check.output)
     if check.sha256 is not None and (digest := hashlib.sha256(output).digest()) != check.sha256:
         return f"has the SHA-256 {digest.hex()}, not {check.sha256.hex()}"
     if check.checksum is not None and observed[0].checksum != check.checksum:
         return f"has the CRC-32 {observed[0].checksum or 0:08x}, not {check.checksum:08x}"
     if check.folded is not None and (folded := _folded(output, len(check.folded))) != check.folded:
-        return f"has an XOR digest that {_difference(folded, check.folded)}"
+        return f"has an XOR digest that {difference(folded, check.folded)}"
     if check.twice and (first := output[: len(output) // 2]) != (second := output[len(output) // 2 :]):
-        return f"is different when the call is repeated: it {_difference(second, first)}"
+        return f"is different when the call is repeated: it {difference(second, first)}"
     if check.key and (found := flaw(*check.key, output)):
         return found
     if check.accepted is not None:
@@ -86,15 +117,19 @@ def _folded(data: bytes, size: int) -> bytes:
     return total.to_bytes(size, "little")
 
 
-def _difference(got: bytes, wanted: bytes) -> str:
+def difference(got: bytes, wanted: bytes, position: int = 0) -> str:
+    """`position` is that of their first byte, if they are parts of something longer."""
     if len(got) != len(wanted):
         return f"has {len(got)} bytes, not {len(wanted)}"
     first = next(place for place, pair in enumerate(zip(got, wanted, strict=True)) if pair[0] != pair[1])
     shown = slice(first, first + 16)
-    return f"is wrong from byte {first}: {got[shown].hex()}, not {wanted[shown].hex()}"
+    return f"is wrong from byte {position + first}: {got[shown].hex()}, not {wanted[shown].hex()}"
 
 
-def _measure(recipe: MeasurementPlan, steps: Sequence[Observation], clock_hz: int | None) -> Measurement:
+def _measure(
+    recipe: MeasurementPlan, steps: Sequence[Observation], clock_hz: int | None, deepest: int | None
+) -> Measurement:
+    """`deepest` is the depth of the stack pointer. Paint shows only the deepest write."""
     samples = [[steps[place] for place in places] for places in recipe.samples]
     calls = [call for sample in samples for call in sample]
     counters = {
@@ -130,7 +165,7 @@ def _measure(recipe: MeasurementPlan, steps: Sequence[Observation], clock_hz: in
         workload=recipe.task.workload,
         cycles=cycles,
         seconds=seconds,
-        stack_bytes=max(depths, default=None),
+        stack_bytes=max([*depths, deepest or 0]) if depths else None,
         samples=len(values),
         values=values,
         spread=_spread(values, in_cycles=cycles is not None),

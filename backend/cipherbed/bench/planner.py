@@ -4,11 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from importlib import import_module
 
-from cipherbed.bench.request import RunSpec, Selection, Task
+from cipherbed.bench.findings import Findings
+from cipherbed.bench.inspection.replay import RecordingScript
+from cipherbed.bench.inspection.watch import WatchedTrial, WatchPlan
+from cipherbed.bench.request import DEFAULT_SEED, RunSpec, Selection, Task
 from cipherbed.bench.script import PAINTED, Script
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.variant import Variant
 from cipherbed.sources.implementation import Implementation
+from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.contract import Outcome
 
@@ -78,6 +82,33 @@ class Planner(ABC):
     @abstractmethod
     def write_benchmark(self, script: Script, spec: RunSpec) -> str:
         """Returns the name of the check that the script makes. Raises `ReferenceFailed`."""
+
+    def watch_plan(self, spec: RunSpec, built: Build) -> WatchPlan:
+        """The calls whose stack and leaks the inspector follows. By default, a benchmark of one sample."""
+        assert built.image
+        script = RecordingScript(built.image)
+        self.write_benchmark(script, spec.model_copy(update={"samples": 1, "seed": DEFAULT_SEED}))
+        order = list(script.invocations)
+        operations = {
+            place: r.task.operation for r in script.recipes for place in (*r.painted, *r.samples[0])
+        }
+        by_entry = {script.invocations[place].entry: operation for place, operation in operations.items()}
+        invocations = list(script.invocations.values())
+        trial = WatchedTrial(
+            "a random input",
+            invocations,
+            [by_entry.get(one.entry, one.entry) for one in invocations],
+            {task: [order.index(place) for place in r.painted] for task, r in enumerate(script.recipes)},
+        )
+        return WatchPlan([trial], complete=any(one.secrets for one in invocations))
+
+    def check_promises(self, spec: RunSpec, board: BoardType, built: Build) -> Findings:
+        """On the pointer image, if the build has one. Raises `ReferenceFailed`."""
+        return Findings()
+
+    def promise_key(self, spec: RunSpec) -> str:
+        """All that `check_promises` depends on, beside the pointer image."""
+        return ""
 
     @abstractmethod
     def unsupported_reason(self, case: Case) -> str | None:

@@ -1,6 +1,8 @@
 """Build and plan: all of a run that happens before a board is needed."""
 
 from cipherbed.bench.expected import Expected
+from cipherbed.bench.findings import Findings
+from cipherbed.bench.inspection.inspect import inspect
 from cipherbed.bench.planner import Planner, ReferenceFailed, planner_for
 from cipherbed.bench.request import RunSpec
 from cipherbed.bench.result import DOES_NOT_FIT, Result
@@ -11,10 +13,11 @@ from cipherbed.toolchain.build import build
 from cipherbed.toolchain.machine import machine_faults
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType, board_types
-from cipherbed_agent.contract import Model, Outcome, Plan
+from cipherbed_agent.contract import Call, Image, Model, Outcome, Plan, Repeat, Step
 
 # The minimum stack that a harness needs to answer at all.
 _HARNESS_STACK_BYTES = 48
+_WITHOUT_INTERRUPTS = 0x434C4921
 _SOURCE_RAM_BYTES = 256 << 20
 """What a source may have on a board that states no size: half of what the sandbox allows."""
 
@@ -33,19 +36,45 @@ def prepare(spec: RunSpec, source: Source | None = None) -> Prepared:
     """Raises `SetupError` where a compiler is missing, or the machine fails."""
     board, planner = board_types()[spec.board], planner_for(resolve(spec.variant, source), spec.variant)
     room = planner.message_room(spec.tasks)
-    built = build(planner.implementation, spec.variant, board, planner.entries(), room=room)
+    built = build(planner.implementation, spec.variant, board, planner.entries(), room=room, inspectable=True)
     if result := build_failure(built, board, planner):
         return Prepared(build=built, result=result)
     assert built.image
+    assert built.layout
     script = Script(built.image)
     try:
         check = planner.write_benchmark(script, spec)
+        findings = inspect(planner, spec, board, built)
     except ReferenceFailed as failure:
         return Prepared(build=built, result=Result(outcome=failure.outcome, reason=str(failure)))
     plan, expected = script.finish(check, stack_shortfall_reason(built, board, planner))
+    expected = expected.model_copy(update={"findings": findings, "lines": built.layout.lines})
+    if _may_mask_interrupts(findings, built.image) and (limit := board.family.inspector.masked_call_cycles):
+        plan = _timed_without_interrupts(plan, limit)
     if spec.profile:
         plan = plan.with_profile(built.functions)
     return Prepared(build=built, plan=plan, expected=expected)
+
+
+def _may_mask_interrupts(findings: Findings, image: Image) -> bool:
+    """Where a secret chooses the path, the inspector has not seen all that a user's code does."""
+    return findings.masks_interrupts or (image.uploaded and bool(findings.assessment.leaks))
+
+
+def _timed_without_interrupts(plan: Plan, cycle_limit: int) -> Plan:
+    """The third argument of a timed call asks the platform for that."""
+
+    def changed(step: Step) -> Step:
+        if isinstance(step, Repeat):
+            return step.model_copy(update={"steps": list(map(changed, step.steps))})
+        if not isinstance(step, Call) or step.mode != "timed":
+            return step
+        arguments = [*[*step.arguments, 0, 0][:2], _WITHOUT_INTERRUPTS]
+        return step.model_copy(
+            update={"arguments": arguments, "cycle_limit": min(step.cycle_limit, cycle_limit)}
+        )
+
+    return plan.model_copy(update={"steps": list(map(changed, plan.steps))})
 
 
 def stack_shortfall_reason(built: Build, board: BoardType, planner: Planner) -> str | None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
+from cipherbed.bench.findings import Assessment
 from cipherbed.bench.request import RunSpec, Workload
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import OptionValue
@@ -84,7 +85,7 @@ def find_measurement(among: Iterable[Measurement], operation: str, workload: Wor
     return next((one for one in among if (one.operation, one.workload) == (operation, workload)), None)
 
 
-class Result(Model):
+class Result(Assessment):
     outcome: Outcome
     reason: str | None = None
     check: str | None = Field(default=None, description="The check that the outputs passed")
@@ -107,7 +108,7 @@ class Processor(Model):
     clock_hz: int | None = None
 
 
-class RunRecord(Processor):
+class RunRecord(Assessment, Processor):
     """The command line prints it. Cells, gates and studies are made from it."""
 
     algorithm: str
@@ -150,6 +151,7 @@ class RunRecord(Processor):
             optimisation=spec.variant.optimisation,
             board=spec.board,
             **dict(processor),
+            **{name: getattr(result, name) for name in Assessment.model_fields if result},
             outcome=result.outcome if result else None,
             reason=result.reason if result else None,
             check=result.check if result else None,

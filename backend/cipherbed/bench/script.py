@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cipherbed.bench.expected import Check, Expected, MeasurementPlan
+from cipherbed.bench.inspection.invocation import SecretName
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Call, Checksum, Fill, Image, Plan, Read, Repeat, SimpleStep, Step, Write
 
@@ -44,6 +45,9 @@ class Script:
     def write(self, buffer: str, data: bytes, offset: int = 0) -> None:
         if data:
             self._add(Write(buffer=self._buffers[buffer], data=data, offset=offset))
+
+    def mark_secret(self, name: SecretName, buffer: str, offset: int, length: int) -> None:
+        """For the leak checker: of what has been written for the next call. A board has no use for it."""
 
     def fill(self, buffer: str, length: int, seed: int) -> None:
         self._add(Fill(buffer=self._buffers[buffer], length=length, seed=seed))

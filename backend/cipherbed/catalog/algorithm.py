@@ -39,6 +39,13 @@ class Algorithm:
         return self.kind.messages == "one-block"
 
     @property
+    def message_unit(self) -> int:
+        """A message's length is a multiple of this."""
+        template = self.manifest.template
+        whole_blocks = self.is_block_cipher or (template and template.whole_blocks)
+        return (self.manifest.block_bytes or 1) if whole_blocks else 1
+
+    @property
     def authenticates(self) -> bool:
         """Whether it makes a tag besides a ciphertext."""
         return bool(self.manifest.tag_bytes) and not self.kind.digests

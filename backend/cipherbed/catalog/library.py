@@ -65,12 +65,16 @@ def find_board(name: str) -> BoardType:
 
 def load_catalog() -> Catalog:
     """The library, and any folders of the same layout that CIPHERBED_LIBRARY lists."""
-    return _load(os.environ.get("CIPHERBED_LIBRARY", ""))
+    return _load(library_folders())
+
+
+def library_folders() -> tuple[Path, ...]:
+    more = os.environ.get("CIPHERBED_LIBRARY", "").split(os.pathsep)
+    return LIBRARY, *(Path(folder).absolute() for folder in more if folder)
 
 
 @cache
-def _load(more_folders: str) -> Catalog:
-    roots = [LIBRARY, *(Path(folder).absolute() for folder in more_folders.split(os.pathsep) if folder)]
+def _load(roots: tuple[Path, ...]) -> Catalog:
     found: dict[str, Algorithm] = {}
     for root in roots:
         if not root.is_dir():

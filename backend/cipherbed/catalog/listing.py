@@ -6,7 +6,7 @@ from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.external_libraries import missing_library
 from cipherbed.catalog.kind import Kind, KindName, kinds
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import Evidence, Language, OptionValue, Security
+from cipherbed.catalog.manifest import Evidence, Language, LeakKind, OptionValue, Security
 from cipherbed.catalog.operations import operations_of
 from cipherbed.catalog.security import VariantSecurity, security_of
 from cipherbed.catalog.usage import usage_of
@@ -38,6 +38,7 @@ class ImplementationInfo(Model):
     key_bits: list[int]
     operations: list[str]
     options: list[OptionInfo]
+    leaks: list[LeakKind] | None = Field(description="On some board, with some options. None if not stated")
 
 
 class KeySizeInfo(Model):
@@ -143,6 +144,7 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
                 name=name,
                 description=implementation.description,
                 language=implementation.language,
+                leaks=implementation.leaks,
                 boards=[
                     b.slug
                     for b in board_types().values()

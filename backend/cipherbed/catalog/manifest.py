@@ -12,6 +12,7 @@ from cipherbed_agent.family import Architecture, families
 Status = Literal["sound", "legacy", "broken", "unstudied"]
 Language = Literal["c", "assembly"]
 OptionValue = int | str
+LeakKind = Literal["branch", "address", "duration"]
 
 MANIFEST = "algorithm.toml"
 
@@ -73,6 +74,7 @@ class ImplementationManifest(Strict):
     decrypts: bool = Field(default=True, description="A source may only encrypt")
     one_shot: bool = Field(default=False, description="A source may do a whole message in one call")
     rekeys: bool = Field(default=False, description="Whether each IV needs a key setup of its own")
+    leaks: list[LeakKind] | None = Field(default=None, description="On any board, with any of its options")
     options: dict[str, Option] = {}
 
     @property

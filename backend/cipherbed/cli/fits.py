@@ -32,6 +32,9 @@ def command(
     basis: Annotated[str | None, typer.Option(help="Default: real hardware where it has results.")] = None,
     weak: Annotated[bool, typer.Option("--weak", help="Include legacy and unstudied variants.")] = False,
     broken: Annotated[bool, typer.Option("--broken", help="Include those, and broken ones too.")] = False,
+    leaky: Annotated[
+        bool, typer.Option("--leaky", help="Include all variants that leak through timing.")
+    ] = False,
     measure: Annotated[
         bool, typer.Option("--measure", help="On a server: first run what is missing.")
     ] = False,
@@ -40,7 +43,14 @@ def command(
 ) -> None:
     """Rank what fits a board and budgets, from the server in CIPHERBED_URL or from runs made here."""
     query = {"board": board, "purpose": purpose, "bytes": length, "ram": ram, "flash": flash, "ms": ms}
-    query |= {"key_bits": key_bits, "rank": rank, "basis": basis, "weak": weak, "broken": broken}
+    query |= {
+        "key_bits": key_bits,
+        "rank": rank,
+        "basis": basis,
+        "weak": weak,
+        "broken": broken,
+        "leaky": leaky,
+    }
     budget = Constraints.model_validate(query)
     runner = choose_runner(local, wiring)
     fitting, runs = runner.fits(budget, measure)

@@ -15,6 +15,7 @@ from cipherbed_agent.contract import Basis, Outcome
 
 _LONG_SECONDS = 1e-4
 """From here on, the mean and the standard deviation are shown beside the median."""
+_MAX_LEAKS = 5
 _STATUS_STYLES = {"sound": "dim", "broken": "red"}
 
 
@@ -75,12 +76,28 @@ def _print_run(output: Console, run: RunRecord) -> None:
             f"{cycles / int(length):,.1f}" if cycles and length else "",
             units.seconds(measurement.seconds),
             _number(measurement.stack_bytes),
-            _remarks(measurement),
+            _remarks(measurement, assessed=run.leaks is not None),
         )
     output.print(figures)
+    _print_findings(output, run)
     for measurement in run.measurements:
         if measurement.profile:
             _print_profile(output, measurement, _operation(measurement, run.measurements))
+
+
+def _print_findings(output: Console, run: RunRecord) -> None:
+    if run.limits:
+        output.print(f"limits: {'; '.join(run.limits)}", style="yellow")
+    if run.checked:
+        output.print(f"checked: {', '.join(run.checked)}", style="dim")
+    if not run.leaks:
+        output.print(f"leaks: {'not assessed' if run.leaks is None else 'none found'}", style="dim")
+        return
+    lines = list(dict.fromkeys(leak.text for leak in run.leaks))
+    for text in lines[:_MAX_LEAKS]:
+        output.print(f"leak: {text}", style="yellow")
+    if rest := lines[_MAX_LEAKS:]:
+        output.print(f"and {units.counted(len(rest), 'more leak')}: --json lists them", style="yellow")
 
 
 def _print_profile(output: Console, measurement: Measurement, operation: str) -> None:
@@ -105,8 +122,10 @@ def _operation(measurement: Measurement, beside: Sequence[Measurement]) -> str:
     return " ".join([measurement.operation, *telling])
 
 
-def _remarks(measurement: Measurement) -> str:
-    remarks = [] if measurement.timing == "not-assessed" else [measurement.timing_text]
+def _remarks(measurement: Measurement, assessed: bool) -> str:
+    """Equal counts for some inputs say nothing once the code has been assessed for leaks."""
+    is_news = measurement.timing == "varies" or (measurement.timing == "no-variation" and not assessed)
+    remarks = [measurement.timing_text] if is_news else []
     spread = measurement.spread
     if spread.standard_deviation and measurement.seconds >= _LONG_SECONDS:
         each = measurement.seconds / measurement.cycles if measurement.cycles else 1

@@ -19,7 +19,7 @@ class Arrangement:
     sheet: Sheet
     total: int
     cells: Sequence[Cell]
-    """Before the view's `option` was applied."""
+    """Before the view's `option` and `leaks` were applied."""
     shades: dict[str, tuple[float, float]]
     all_lines: Sequence[Line]
     """Before the limit was applied."""
@@ -30,9 +30,9 @@ class Arrangement:
 
 
 def arrange(view: View, cells: Sequence[Cell]) -> Arrangement:
-    """The cells are those that pass the view's other filters than `option`."""
+    """The cells are those that pass the view's other filters than `option` and `leaks`."""
     design = DESIGNS[view.view]
-    chosen = [cell for cell in cells if view.takes_settings(cell)] if view.option else cells
+    chosen = [cell for cell in cells if view.takes_settings(cell) and view.takes_leaks(cell)]
     metric = view.metric if view.metric in design.metrics else None
     if metric is None:
         metric = metric_for(chosen, design.metrics) if len(design.metrics) > 1 else design.metrics[0]

@@ -1,6 +1,7 @@
 """One result, as charts, exports and gates read it."""
 
 from datetime import datetime
+from typing import Literal
 
 from pydantic import ConfigDict, Field, computed_field
 
@@ -9,10 +10,13 @@ from cipherbed.bench.result import RunRecord, Timing, find_measurement, is_unver
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.kind import Kind, KindName, kinds
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import ImplementationManifest, Language, OptionValue
+from cipherbed.catalog.manifest import ImplementationManifest, Language, LeakKind, OptionValue
+from cipherbed.catalog.operations import ON_REQUEST
 from cipherbed.catalog.security import VariantSecurity, security_of, uncatalogued_security
 from cipherbed.catalog.variant import Variant
 from cipherbed_agent.contract import Basis, Model, Outcome
+
+LeakState = Literal["none", "found", "not-assessed"]
 
 
 class Cell(Model):
@@ -44,6 +48,9 @@ class Cell(Model):
     stack_bytes: int | None = Field(default=None, description="Of this operation")
     samples: int | None = None
     timing: Timing | None = None
+    leak_kinds: list[LeakKind] | None = Field(default=None, description="None if it was not assessed")
+    limits: list[str] = Field(default=[], description="What the code does not promise")
+    inspected: bool = Field(default=False, description="Whether the promises of its interface were checked")
     flash_bytes: int | None = None
     ram_bytes: int | None = None
     static_ram_bytes: int | None = None
@@ -78,6 +85,10 @@ class Cell(Model):
     @property
     def unverified(self) -> bool:
         return self.basis is not Basis.PUBLISHED and is_unverified(self.outcome, self.check)
+
+    @property
+    def leak_state(self) -> LeakState:
+        return "not-assessed" if self.leak_kinds is None else "found" if self.leak_kinds else "none"
 
     @property
     def built_with(self) -> str | None:
@@ -115,11 +126,21 @@ def cell_of(spec: RunSpec, record: RunRecord, task: Task, **more: object) -> Cel
             "name": algorithm.manifest.name if algorithm else record.algorithm,
             "kind": algorithm.kind.name if algorithm else None,
             "variant": spec.variant,
+            "leak_kinds": _leak_kinds(record, task, algorithm),
+            "inspected": bool(record.checked),
             "compiler": record.build.compiler if record.build else None,
             "language": record.build.language if record.build else None,
         }
         | more
     )
+
+
+def _leak_kinds(record: RunRecord, task: Task, algorithm: Algorithm | None) -> list[LeakKind] | None:
+    """A cipher needs all of its operations, but a verifier does not sign."""
+    if record.leaks is None or task.operation in ON_REQUEST:
+        return None
+    whole = algorithm is None or algorithm.takes_messages
+    return sorted({leak.kind for leak in record.leaks if whole or leak.operation == task.operation})
 
 
 def kind_of(cell: Cell) -> Kind | None:

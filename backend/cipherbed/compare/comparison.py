@@ -86,11 +86,12 @@ class Label(Model):
     security_bits: int | None = Field(default=None, description="Its strength; none if it is unknown")
     authenticated: bool | None = Field(default=None, description="False if it gives no integrity")
     status_reason: str = ""
+    limits: list[str] = Field(default=[], description="What its code does not promise")
 
     @property
     def tags(self) -> list[str]:
         """The warnings that go with its name."""
-        return [*security_tags(self.status, self.authenticated), *self.marks]
+        return [*security_tags(self.status, self.authenticated), *self.marks, *self.limits]
 
 
 class Row(Label):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from cipherbed import units
+from cipherbed.bench.findings import leak_summary
 from cipherbed.bench.result import Measurement
 from cipherbed.compare.arrange import Arrangement
 from cipherbed.compare.axes import axis_of, scale_for
@@ -34,10 +35,11 @@ def _unsuited(cell: Cell, board: str) -> str | None:
     return " and ".join(families()[name].title for name in known.architectures) + " only"
 
 
-def _absent(line: Line, column: Column, merged: bool) -> Entry:
+def _absent(line: Line, column: Column, merged: bool, filtered: bool) -> Entry:
     if column.basis is Basis.PUBLISHED:
         return Entry(figures=[], gap="not in the paper")
-    return Entry(figures=[], gap=(None if merged else _unsuited(line.cell, column.board)) or "not run")
+    unsuited = None if merged else _unsuited(line.cell, column.board)
+    return Entry(figures=[], gap=unsuited or ("not run, or filtered out" if filtered else "not run"))
 
 
 def _shade(value: float | None, extent: tuple[float, float] | None, metric: Metric) -> float | None:
@@ -52,13 +54,18 @@ def _text(value: float, metric: Metric, cell: Cell) -> str:
     return f"\N{ALMOST EQUAL TO}{metric.text(value)}" if cell.scaled and metric.timed else metric.text(value)
 
 
+def _timing_facts(cell: Cell) -> Iterator[str]:
+    if cell.timing == "varies":
+        yield "Timing varies with the data"
+    if cell.leak_kinds is not None:
+        yield units.sentence(leak_summary(cell.leak_kinds))
+    elif cell.timing == "no-variation":
+        yield f"No variation in {cell.samples} inputs; not assessed for leaks"
+
+
 def _entry(spot: Spot, column: Column, arranged: Arrangement, provisional: Provisional) -> Entry:
     cell, sheet = spot.cell, arranged.sheet
-    timing = {
-        "varies": "Timing varies with the data",
-        "no-variation": f"No variation in {cell.samples} inputs",
-    }
-    facts = [timing.get(cell.timing or ""), cell.compiler, cell.citation, *cell.remarks]
+    facts = [*_timing_facts(cell), cell.compiler, cell.citation, *cell.remarks]
     label = ", ".join(build_of(cell)) if sheet.grid.merged else None
     if not_run := provisional.rivals_of(cell):
         facts.append(f"Not run yet: {', '.join(not_run)}")
@@ -88,11 +95,12 @@ def _row(line: Line, arranged: Arrangement, provisional: Provisional) -> Row:
     entries = [
         _entry(spot, column, arranged, provisional)
         if (spot := line.spots.get(column.id))
-        else _absent(line, column, grid.merged)
+        else _absent(line, column, grid.merged, filtered=bool(arranged.view.leaks))
         for column in grid.columns
     ]
     marks = sorted({mark for entry in entries for mark in entry.marks})
-    return Row(**(vars(grid.label(line)) | {"marks": marks}), x=line.x, entries=entries)
+    limits = list(dict.fromkeys(limit for spot in line.spots.values() for limit in spot.cell.limits))
+    return Row(**(vars(grid.label(line)) | {"marks": marks, "limits": limits}), x=line.x, entries=entries)
 
 
 def _notes(view: View, columns: Sequence[Column], cells: Sequence[Cell], merged: bool) -> Iterator[str]:

@@ -8,8 +8,10 @@ from typing import Literal
 from pydantic import Field
 
 from cipherbed import units
+from cipherbed.bench.findings import leak_summary
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.library import find_board
+from cipherbed.catalog.manifest import LeakKind
 from cipherbed.catalog.security import MIN_SOUND_BITS
 from cipherbed.compare.cell import Cell, cell_security
 from cipherbed.compare.comparison import Label
@@ -21,7 +23,8 @@ from cipherbed.compare.view import MESSAGE, View
 from cipherbed_agent.contract import Basis, Model, Outcome
 
 Certainty = Literal["measured", "at-most"]
-Reason = Exclusion | Literal["far-miss", "failed"]
+Inclusion = Literal["weak", "broken", "leaky"]
+Reason = Exclusion | Literal["leaks", "far-miss", "failed"]
 
 BOUND_MARGIN_BYTES = 64
 """A slightly longer packet can be faster, since a partial block costs extra. One that is this much longer
@@ -35,6 +38,7 @@ _REASONS: dict[Reason, str] = {
     "legacy": f"legacy or under {MIN_SOUND_BITS} bits of strength",
     "unstudied": "unstudied",
     "short-key": "with a shorter key than you asked for",
+    "leaks": "that leak on this board, where a clean variant of the same algorithm fits",
     "far-miss": "more than twice over a budget",
     "failed": "whose run failed",
 }
@@ -60,13 +64,18 @@ class Candidate(Label):
     ram: Usage | None
     flash: Usage | None
     lacks: list[str]
+    leak_kinds: list[LeakKind] | None = Field(description="On this board. None if it was not assessed")
+
+    @property
+    def tags(self) -> list[str]:
+        return [*super().tags, *([leak_summary(self.leak_kinds)] if self.leak_kinds else [])]
 
 
 class LeftOut(Model):
     reason: Reason
     count: int
     text: str
-    option: Literal["weak", "broken"] | None = Field(description="The one that includes them")
+    option: Inclusion | None = Field(description="The one that includes them")
 
 
 class FitsResult(Model):
@@ -104,8 +113,16 @@ def fit(asked: Constraints, cells: Sequence[Cell]) -> FitsResult:
         usages = (getattr(candidate, budget.rank), candidate.time, candidate.ram, candidate.flash)
         return [usage.value if usage else math.inf for usage in usages]
 
+    def is_fit(one: Candidate) -> bool:
+        return not one.lacks and (one.time is not None or budget.ms is None)
+
+    if not budget.leaky:
+        clean = {one.algorithm for one in candidates if is_fit(one) and one.leak_kinds == []}
+        safer = [one for one in candidates if not (one.leak_kinds and one.algorithm in clean)]
+        counts["leaks"], candidates = len(candidates) - len(safer), safer
+
     within = sorted((one for one in candidates if not one.lacks), key=rank)
-    fits = [one for one in within if one.time or budget.ms is None]
+    fits = list(filter(is_fit, within))
     misses = sorted((one for one in candidates if one.lacks), key=_strain)
     near = [one for one in misses if _strain(one) <= _NEAR]
     counts["far-miss"] = len(misses) - len(near)
@@ -172,7 +189,7 @@ def _candidate(label: Label, by_board: Sequence[Sequence[Cell]], budget: Constra
         dict(label)
         | {
             name: getattr(cell, name)
-            for name in ("key_bits", "implementation", "operation", "basis", "run_id")
+            for name in ("key_bits", "implementation", "operation", "basis", "run_id", "leak_kinds", "limits")
         }
         | {
             "detail": f"{label.detail}, CRT" if cell.operation == "sign-crt" else label.detail,
@@ -201,10 +218,11 @@ def _strain(candidate: Candidate) -> float:
 
 
 def _left_out(reason: Reason, count: int) -> LeftOut:
-    options: dict[Reason, Literal["weak", "broken"]] = {
+    options: dict[Reason, Inclusion] = {
         "broken": "broken",
         "legacy": "weak",
         "unstudied": "weak",
+        "leaks": "leaky",
     }
     return LeftOut(
         reason=reason, count=count, text=f"{count:,} {_REASONS[reason]}", option=options.get(reason)

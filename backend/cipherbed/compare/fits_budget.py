@@ -30,6 +30,7 @@ class Constraints(Model):
     rank: Resource = "time"
     weak: bool = Field(default=False, description="Include legacy and unstudied variants")
     broken: bool = Field(default=False, description="Include those, and broken ones too")
+    leaky: bool = Field(default=False, description="Include variants that leak, also where a clean one fits")
     basis: Literal["measured", "simulated", "modelled"] | None = None
 
     @classmethod

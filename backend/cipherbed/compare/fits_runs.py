@@ -37,13 +37,17 @@ def required_runs(budget: Constraints) -> list[RunSpec]:
 
 
 def missing_runs(budget: Constraints, cells: Iterable[Cell]) -> list[RunSpec]:
-    """A run that failed is a result, and is not repeated. One that met a lab fault is."""
+    """A run that failed is a result, and is not repeated. One that met a lab fault is.
+
+    So is one that passed without the checks for promises and leaks, on a board that has them.
+    """
+    needs_inspection = not find_board(budget.board).family.native
     passed, failed = set(), set()
     for cell in cells:
         work = _work(cell.variant, Task(operation=cell.operation, workload=cell.workload))
-        if cell.passed:
+        if cell.passed and (cell.inspected or not needs_inspection):
             passed.add(work)
-        elif cell.outcome not in NO_VERDICT:
+        elif not cell.passed and cell.outcome not in NO_VERDICT:
             # An image with other operations linked may fit where this one did not.
             failed.add((work, *cell.variant.operations))
 

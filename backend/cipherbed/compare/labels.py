@@ -88,6 +88,7 @@ def label_of(
         colour=PALETTE[zlib.crc32(family.encode(), _COLOUR_SEED) % len(PALETTE)],
         catalogued=algorithm is not None,
         marks=marks_of(cell),
+        limits=cell.limits,
         **security_fields(cell),
     )
 

@@ -36,7 +36,8 @@ def missing_runs(arranged: Arrangement) -> list[MissingRun]:
         for own in series:
             for selection in _for_series(arranged, own, (board, basis)):
                 if narrowed := _filtered(view, selection) if merged else selection:
-                    coverage.require(narrowed, basis, again=True)
+                    # With the filter `leaks`, a gap may be a result that it hides.
+                    coverage.require(narrowed, basis, again=not view.leaks)
         for algorithm, every_key_size in algorithms:
             cells = cells_of.get(algorithm.slug, [])
             selections = list(rival_selections(cells, algorithm, board))

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from cipherbed.bench.request import DEFAULT_BYTES, Name
 from cipherbed.catalog.kind import KindName, kinds
 from cipherbed.catalog.manifest import Language, OptionValue
-from cipherbed.compare.cell import Cell
+from cipherbed.compare.cell import Cell, LeakState
 from cipherbed.compare.metrics import MetricName
 from cipherbed_agent.contract import Basis, Model
 
@@ -85,6 +85,7 @@ class View(Model):
         default=[], max_length=40, description="If none, each variant's length that is nearest to 128"
     )
     basis: Annotated[list[Basis], Commas] = Field(default=[], max_length=10)
+    leaks: Annotated[list[LeakState], Commas] = Field(default=[], max_length=3, description="On each board")
     fits: Annotated[list[Name], Commas] = Field(
         default=[],
         max_length=20,
@@ -109,6 +110,9 @@ class View(Model):
 
     def takes_settings(self, cell: Cell) -> bool:
         return not self.option or self.takes_values(cell.settings)
+
+    def takes_leaks(self, cell: Cell) -> bool:
+        return not self.leaks or cell.leak_state in self.leaks
 
     def takes_values(self, own: Mapping[str, OptionValue]) -> bool:
         return all(name not in own or str(own[name]) in values for name, values in self.options.items())

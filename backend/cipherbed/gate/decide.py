@@ -10,6 +10,7 @@ from cipherbed.bench.result import DOES_NOT_FIT, NO_VERDICT, NON_FAILURES
 from cipherbed.errors import InputError
 from cipherbed.gate.change import DEFAULT_NOISE, compare, other_processor
 from cipherbed.gate.figures import Benchmark, Figure, amount
+from cipherbed.gate.leaks import leaks_text, new_leaks
 from cipherbed.gate.matching import by_name, new_algorithm_names, overlap, pair_runs, renamed
 from cipherbed.gate.rules import Rules, RunRules, margin
 from cipherbed.gate.verdict import Check, Effect, Finding, Status, Verdict
@@ -17,6 +18,7 @@ from cipherbed_agent.contract import Outcome
 
 _EXIT_STATUS: dict[Status, Literal[0, 1, 3]] = {"passed": 0, "failed": 1, "undecided": 3}
 _NO_ANSWER = (None, *NO_VERDICT)
+_NOT_ASSESSED = "no run was assessed for leaks. The host cannot be: add another board"
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,10 @@ def decide(
         warnings.append(
             "The code is unverified: it has no test vectors, so it was only checked against itself."
         )
-    if rules.baseline is None and baseline.title is None and not rules.budget:
+    unassessed = sorted({run.name for run in runs if run.passed and run.leaks is None})
+    if rules.constant_time and unassessed and not _none_assessed(runs):
+        warnings.append(f"Not assessed for leaks: {units.some(unassessed)}.")
+    if rules.baseline is None and baseline.title is None and not (rules.budget or rules.constant_time):
         warnings.append("The gate has no baseline and no budget, so it only checks the outputs.")
     return Verdict(
         status=status,
@@ -121,6 +126,17 @@ def _check_run(
         before, now = old.figures() if old else {}, run.figures()
         if old and old.passed and run.unverified and not old.unverified:
             yield whole("no-longer-verified", worse, "the baseline was checked against known answers")
+        if forbidden := list(filter(rules.forbids, run.leaks or [])):
+            yield whole("not-constant-time", "failed", leaks_text(forbidden))
+        added = new_leaks(old.leaks, run.leaks or []) if old and old.leaks is not None else []
+        if added := [leak for leak in added if leak not in forbidden]:
+            yield whole("new-leak", worse, leaks_text(added))
+        if (
+            old
+            and old.limits is not None
+            and (limits := [x for x in run.limits or [] if x not in old.limits])
+        ):
+            yield whole("new-limit", worse, "; ".join(limits))
         if old and old.passed and old.basis != run.basis:
             yield whole("other-basis", worse, f"the baseline is {old.basis} and this run {run.basis}")
             unmatched, before = "not-compared", {}
@@ -188,9 +204,17 @@ def _idle_budgets(rules: Rules, runs: Sequence[Benchmark]) -> Iterator[Check]:
             detail = f"no benchmark has {budget.words}"
         elif budget.cycles is not None and set(cycles) == {None}:
             detail = f"{covered[0].board} counts no cycles; give it a budget in seconds"
+        elif budget.constant_time and _none_assessed(covered):
+            detail = _NOT_ASSESSED
         else:
             continue
         yield Check(benchmark=f"budget #{number}", finding="vanished", effect="failed", detail=detail)
+    if rules.constant_time and _none_assessed(runs):
+        yield Check(benchmark="constant_time", finding="vanished", effect="failed", detail=_NOT_ASSESSED)
+
+
+def _none_assessed(runs: Sequence[Benchmark]) -> bool:
+    return {run.leaks is None for run in runs if run.passed} == {True}
 
 
 def _summary(checks: Sequence[Check]) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from cipherbed import units
+from cipherbed.bench.findings import LeakSite
 from cipherbed.bench.request import Task
 from cipherbed.bench.result import RunRecord
 from cipherbed.catalog.manifest import OptionValue
@@ -60,6 +61,8 @@ class Benchmark(_Read):
     outcome: Outcome | None
     reason: str | None = None
     unverified: bool = False
+    leaks: list[LeakSite] | None = Field(default=None, description="None if it was not assessed")
+    limits: list[str] | None = Field(default=None, description="None if its promises were not checked")
     flash_bytes: Count | None
     ram_bytes: Count | None
     measurements: list[Timed]
@@ -68,7 +71,7 @@ class Benchmark(_Read):
 
     @classmethod
     def of(cls, record: RunRecord) -> "Benchmark":
-        return cls.model_validate(record.model_dump())
+        return cls.model_validate(record.model_dump() | {"limits": record.limits if record.checked else None})
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from cipherbed_agent.contract import Model
 
 HIGHLIGHTS = 3
 
-_NEED_NO_BASELINE = ("over-budget", "run-failed", "does-not-fit", "lab-fault")
+_NEED_NO_BASELINE = ("over-budget", "run-failed", "does-not-fit", "lab-fault", "not-constant-time")
 _EFFECTS = ("failed", "undecided", "accepted", "passed")
 
 

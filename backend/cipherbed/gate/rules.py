@@ -9,6 +9,7 @@ from typing import Annotated, Self, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from cipherbed.bench.findings import LeakSite
 from cipherbed.bench.request import Name
 from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.manifest import OptionValue
@@ -144,6 +145,13 @@ def _is(wanted: OptionValue | None, actual: OptionValue) -> bool:
     return wanted is None or fold(str(wanted)) == fold(str(actual))
 
 
+def _needs(operation: str | None, leaking: str) -> bool:
+    """An operation needs the setups, and a whole packet needs all that a cipher does going forward."""
+    return (
+        _is(operation, leaking) or leaking.endswith("-setup") or (operation, leaking) == ("packet", "encrypt")
+    )
+
+
 def _among(wanted: dict[str, OptionValue], actual: dict[str, OptionValue]) -> bool:
     return all(
         any(_is(name, n) and _is(value, v) for n, v in actual.items()) for name, value in wanted.items()
@@ -157,11 +165,12 @@ class Budget(Scope):
     seconds: float | None = Field(default=None, gt=0, lt=2**63, strict=True)
     ram: Size | None = None
     flash: Size | None = None
+    constant_time: bool = Field(default=False, description="Any leak fails")
 
     @model_validator(mode="after")
     def _limits_something(self) -> Self:
-        if not self.limits:
-            raise ValueError("a budget needs cycles, seconds, ram or flash")
+        if not self.limits and not self.constant_time:
+            raise ValueError("a budget needs cycles, seconds, ram, flash or constant_time")
         return self
 
     @cached_property
@@ -205,6 +214,7 @@ class BaselineChoice(Strict):
 class Rules(Strict):
     name: Label = Field(default="default", description="Each of a project's gates has baselines of its own")
     baseline: BaselineChoice | None = None
+    constant_time: bool = Field(default=False, description="Any leak in any benchmark fails")
     allow: list[Allowance] = Field(
         default=[], max_length=MAX_RULES, description="The last that applies counts"
     )
@@ -220,6 +230,7 @@ class Rules(Strict):
         return RunRules(
             [rule for rule in self.allow if rule.covers_run(run)],
             [rule for rule in self.budget if rule.covers_run(run) and not is_elsewhere(rule)],
+            self.constant_time,
         )
 
 
@@ -229,6 +240,11 @@ class RunRules:
 
     allow: list[Allowance]
     budget: list[Budget]
+    constant_time: bool
+
+    def forbids(self, leak: LeakSite) -> bool:
+        strict = (rule for rule in self.budget if rule.constant_time)
+        return self.constant_time or any(_needs(rule.operation, leak.operation) for rule in strict)
 
     def allowance(self, figure: Figure, key: str) -> int | str | None:
         stated = (getattr(rule, key) for rule in reversed(self.allow) if rule.covers(figure))

@@ -1,15 +1,18 @@
 """An implementation, from the library or from a user: its files, its interface, and how far it is trusted."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.manifest import ImplementationManifest
+from cipherbed.catalog.manifest import ImplementationManifest, OptionValue
 from cipherbed.catalog.variant import Variant
 from cipherbed.errors import InputError, SetupError
 from cipherbed.sources.algorithms import implementing, new_algorithm
 from cipherbed.sources.interface import OWN_INTERFACE, Interface, interfaces
+from cipherbed.sources.limits import Limits
 from cipherbed.sources.program import Program, Shape
 from cipherbed.sources.source import Source
 from cipherbed_agent import sandbox
@@ -49,6 +52,21 @@ class Implementation:
     def reference(self) -> Algorithm | None:
         """The catalogue's algorithm that it is checked against. None for a new one."""
         return load_catalog().algorithms.get(self.algorithm.slug)
+
+    def limits(self, options: Mapping[str, OptionValue]) -> Limits:
+        manifest, limits = self.manifest, self.called_as.limits(self.program)
+        rekeys = manifest.rekeys or any(v in manifest.options[name].rekeys for name, v in options.items())
+        return replace(limits, one_iv=True) if rekeys else limits
+
+    @property
+    def message_unit(self) -> int:
+        """A message's length is a multiple of this."""
+        return math.lcm(self.algorithm.message_unit, self.program.limits.whole_blocks)
+
+    @property
+    def split_unit(self) -> int:
+        """Each call but the last has a multiple of this."""
+        return math.lcm(self.message_unit, self.limits({}).split_at_blocks)
 
     @property
     def recycles(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cipherbed.errors import InputError
 from cipherbed.sources.code import Code
+from cipherbed.sources.limits import Limits
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import MAX_SIZE_BYTES, Program
 from cipherbed_agent.family import Family
@@ -53,6 +54,10 @@ class Interface(ABC):
     def near_miss(self, code: Code) -> str | None:
         """Where no interface was found: what the code lacks to have this one, if it comes close."""
         return None
+
+    def limits(self, program: Program) -> Limits:
+        """With those that the interface's own rules set."""
+        return program.limits
 
     def adapter(self, header: str, family: Family) -> Adapter:
         """`header` is the program's, as an #include names it."""

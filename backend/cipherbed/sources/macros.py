@@ -62,6 +62,9 @@ class Macros:
     def number(self, expression: str) -> int | None:
         return self._value(expression, unknown=None)
 
+    def names(self, prefix: str) -> list[str]:
+        return [name for name in self._macros if name.startswith(prefix)]
+
     def string(self, name: str) -> str | None:
         found = re.match(r'\s*"([^"]*)"', self._macros.get(name, (None, ""))[1])
         return found[1] if found else None

@@ -8,6 +8,7 @@ from pathlib import Path
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.kind import Kind, kinds
 from cipherbed.errors import InputError
+from cipherbed.sources.limits import Limits
 from cipherbed_agent.family import families
 
 MAX_SIZE_BYTES = 1024
@@ -61,6 +62,8 @@ class Program:
     """Whether all but the last part of a message go to functions of their own."""
     one_shot: bool = False
     """Whether one call takes the key and the whole message."""
+    limits: Limits = field(default_factory=Limits)
+    """Those that it declares. Its interface may have more."""
 
 
 def require_uploadable(algorithm: Algorithm) -> None:

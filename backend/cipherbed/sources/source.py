@@ -14,6 +14,8 @@ from cipherbed.errors import InputError
 from cipherbed.sources.archives import pack, read_archive, read_path
 from cipherbed.sources.code import Code, is_under, nearness
 from cipherbed.sources.interface import interfaces
+from cipherbed.sources.limits import Limits, declared_limits
+from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import Program, slugify
 from cipherbed.sources.tree import MAX_ARCHIVE_BYTES, Tree
 from cipherbed.vectors.cases import VectorFile
@@ -125,7 +127,7 @@ def _programs(code: Code) -> list[Program]:
         if programs and interface.wraps_others:
             break
     if programs:
-        return programs
+        return [replace(program, limits=_limits(code, program)) for program in programs]
     if near_miss := next(filter(None, (one.near_miss(code) for one in interfaces().values())), None):
         raise InputError(near_miss)
     raise InputError(
@@ -133,6 +135,10 @@ def _programs(code: Code) -> list[Program]:
         f"{listed(one.description for one in interfaces().values())}. "
         "`cipherbed new --adapter` wraps any other."
     )
+
+
+def _limits(code: Code, program: Program) -> Limits:
+    return declared_limits(Macros(code, filter(None, (program.header, *program.entry_units))))
 
 
 def _algorithm_name(program: Program, around: Sequence[str], programs: int) -> str:

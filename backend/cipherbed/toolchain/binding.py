@@ -122,7 +122,10 @@ def _as_macro(name: str) -> str:
 def _shape_defines(implementation: Implementation, variant: Variant, room: int) -> list[str]:
     """What the entries are told: which optional calls there are, and the sizes of their buffers."""
     algorithm, program = implementation.algorithm, implementation.program
-    manifest, unit = algorithm.manifest, program.chunk_unit
+    manifest, unit = (
+        algorithm.manifest,
+        math.lcm(program.chunk_unit, program.limits.split_at_blocks, program.limits.whole_blocks),
+    )
     sizes = _sizes(
         "CB",
         MESSAGE=math.ceil(room / unit) * unit,
@@ -142,7 +145,7 @@ def _shape_defines(implementation: Implementation, variant: Variant, room: int) 
         *_optional_calls("CB", implementation.manifest),
         *sizes,
         *_sizes("CB", **{_as_macro(name): size for name, size in manifest.sizes.items()}),
-        f"-DCB_CHUNK_UNIT={unit}",
+        f"-DCB_CHUNK_UNIT={program.chunk_unit}",
         *(f"-DCB_{name}" for name, is_set in switches.items() if is_set),
     ]
 

@@ -17,7 +17,7 @@ from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, NoC
 from cipherbed.toolchain.compilers import with_compiler
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.files import SANITIZERS, BuildSpec
-from cipherbed.toolchain.harness import HARNESS_INCLUDES, RUNTIME
+from cipherbed.toolchain.harness import HARNESS_INCLUDES, INSPECTOR, RUNTIME
 from cipherbed.toolchain.machine import machine_faults
 from cipherbed.toolchain.records import Build, BuildRecord
 from cipherbed.toolchain.targets import default_optimisation, target_for
@@ -33,13 +33,15 @@ def build(
     entries: Collection[str],
     sanitize: bool = False,
     room: int = 0,
+    inspectable: bool = False,
 ) -> Build:
     """Link `entries` with the harness. A failed build is a `Build` too, with no image.
 
     Raises `MachineFault` if the machine failed, and not the code.
 
     With `sanitize`, a host image has AddressSanitizer and UBSan; its costs then mean nothing. The buffers
-    hold a message of `room` bytes, where that is more than the board's usual.
+    hold a message of `room` bytes, where that is more than the board's usual. An `inspectable` build also has
+    a layout and, if it has a buffer `input`, a pointer image.
     """
     target = target_for(board, strict=implementation.trust == "library")
     binding = bind(implementation, variant, board, room)
@@ -55,6 +57,7 @@ def build(
         library_flags=[f"-O{variant.optimisation}", *checks, *binding.library.defines],
         harness_flags=[f"-O{default_optimisation(board)}", *checks],
         sanitize=sanitize,
+        inspectable=inspectable,
     )
     external = binding.library.external
     sources = [*binding.sources, *binding.support, *binding.headers, *binding.library.sources]
@@ -68,7 +71,7 @@ def build(
     )
 
     key = _key(spec, record, digest)
-    cached = cache_dir("builds") / f"{key}.json"
+    cached = cache_dir("builds") / f"{key}{'-inspectable' if inspectable else ''}.json"
     with contextlib.suppress(OSError, ValidationError):
         return Build.model_validate_json(cached.read_bytes())
 
@@ -84,7 +87,13 @@ def build(
             return Build(record=record, log=driver.log, image=None, error=str(failure))
         record = record.model_copy(update={"image_digest": made.image.digest, "footprint": made.footprint})
         built = Build(
-            record=record, log=driver.log, image=made.image, symbols=made.symbols, functions=made.functions
+            record=record,
+            log=driver.log,
+            image=made.image,
+            symbols=made.symbols,
+            functions=made.functions,
+            layout=made.layout,
+            pointer_image=made.pointer_image,
         )
         draft = Path(folder) / "build.json"
         draft.write_text(built.model_dump_json(), encoding="utf-8")
@@ -100,6 +109,7 @@ def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
         spec.binding.entries,
         *target.platform,
         *target.runtime,
+        *target.family.paths(target.family.inspector.sources),
     ]
     if implementation.source:  # It may include any of these.
         around += [*ADAPTERS.rglob("*"), *RUNTIME.rglob("*"), *LIBRARY.glob("common/*")]
@@ -108,11 +118,12 @@ def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
         [
             record.model_dump_json(),
             our_sources,
-            digest_sources(around, [*HARNESS_INCLUDES, *target.system_includes]),
+            digest_sources(around, [*HARNESS_INCLUDES, INSPECTOR, *target.system_includes]),
             digest_sources(Path(__file__).parent.glob("*.py"), []),
             target.compiler.identity,
             spec.chosen.compiler.identity,
             target.family.compiler.model_dump_json(),
+            target.family.inspector.model_dump_json(),
             implementation.program,
             implementation.interface.c_flags,
             implementation.algorithm.slug,

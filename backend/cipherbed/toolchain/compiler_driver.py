@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cipherbed.catalog.kind import KINDS
@@ -24,6 +25,9 @@ _TEST_PROGRAM_SECONDS = 5
 """About a hundred times what it takes on an idle machine."""
 _MAX_LOG = 64 * 1024
 _MAX_REASON = 500
+_MAX_TOOL_OUTPUT = 128 << 20
+_LINE_TABLES = ("-gdwarf-4", "-g1")
+"""They change no instruction, so they are not among the flags of a result."""
 _COMPLAINT = re.compile(r"\b(error|Error)\b|undefined reference|multiple definition|overflowed|not within")
 
 SOURCE_LIMITS = Limits(seconds=30, memory_bytes=768 << 20, file_bytes=8 << 20, output_bytes=1 << 20)
@@ -76,6 +80,7 @@ class CompilerDriver:
         implementation: bool = False,
     ) -> Path:
         target, output = self._target_for(source, implementation), self._next_object(source)
+        flags = [*_LINE_TABLES, *flags] if implementation else flags
         self._run(
             target, self._compile_arguments(target, source, flags, include_folders, output), source.name
         )
@@ -91,7 +96,9 @@ class CompilerDriver:
         """For what is the same in many images: the harness, the platform, a library."""
         target = self._target_for(source, implementation)
         content = digest_sources([source], [*include_folders, *target.system_includes])
-        key = digest_words([content, target.compiler.identity, *target.flags, *flags])
+        # Line tables hold the file's path.
+        lines = (source, *_LINE_TABLES) if implementation else ()
+        key = digest_words([content, target.compiler.identity, *target.flags, *flags, *lines])
         cached = cache_dir("objects") / key[:32]
         # A checksum comes first, so that a file which a crash has damaged is made again.
         stored = cached.read_bytes() if cached.exists() else b""
@@ -120,14 +127,18 @@ class CompilerDriver:
         """In the format that its family's boards are given."""
         if not self.target.family.compiler.objcopy:
             return linked.read_bytes()
-        program, *options = self.target.family.compiler.objcopy
+        self.run_tool([*self.target.family.compiler.objcopy, linked.name, "image.out"])
+        return (self.folder / "image.out").read_bytes()
+
+    def run_tool(self, command: Sequence[str]) -> str:
+        """One of the binutils. Returns what it printed."""
+        program, *arguments = command
         if not (path := shutil.which(program)):
             raise SetupError(f"{program} is not installed. `cipherbed doctor` names its package.")
-        arguments = [*options, linked.name, "image.out"]
-        self._log.append("$ " + shlex.join([program, *arguments]))
-        done = self._execute([path, *arguments])
+        self._log.append("$ " + shlex.join(command))
+        done = self._execute([path, *arguments], replace(SOURCE_LIMITS, output_bytes=_MAX_TOOL_OUTPUT))
         if not done.status and not done.exceeded:
-            return (self.folder / "image.out").read_bytes()
+            return done.output.decode(errors="replace")
         machine.check_disk(self.folder, SOURCE_LIMITS.file_bytes)
         problem = (
             f"{program} {done.exceeded}" if done.exceeded else _first_complaint(program, self._text(done))
@@ -223,10 +234,10 @@ class CompilerDriver:
             problem = _first_complaint(program, self._text(done))
             raise NoCxxCompiler(f"{program} cannot compile C++ on the build machine: {problem}")
 
-    def _execute(self, command: Sequence[str]) -> Finished:
-        return self._confined(command) if self._sandboxed else self._free(command)
+    def _execute(self, command: Sequence[str], limits: Limits | None = None) -> Finished:
+        return (self._confined if self._sandboxed else self._free)(command, limits or SOURCE_LIMITS)
 
-    def _free(self, command: Sequence[str]) -> Finished:
+    def _free(self, command: Sequence[str], limits: Limits) -> Finished:
         try:
             done = subprocess.run(
                 command,
@@ -241,14 +252,14 @@ class CompilerDriver:
         except subprocess.TimeoutExpired:
             return Finished(1, b"", f"did not finish within {_SECONDS} s")
         status = done.returncode if done.returncode >= 0 else 128 - done.returncode
-        return Finished(status, done.stdout[: SOURCE_LIMITS.output_bytes])
+        return Finished(status, done.stdout[: limits.output_bytes])
 
-    def _confined(self, command: Sequence[str]) -> Finished:
+    def _confined(self, command: Sequence[str], limits: Limits) -> Finished:
         sandbox = Sandbox(
             read=[FIRMWARE, KINDS, *_installation(Path(command[0]))],
             write=[self.folder],
             folder=self.folder,
-            limits=SOURCE_LIMITS,
+            limits=limits,
         )
         try:
             return sandbox.run(command)

@@ -61,6 +61,22 @@ class Elf:
         }
         return dict(sorted(found.items()))
 
+    def addresses(self) -> dict[str, int]:
+        """As the CPU sees them. Of two symbols with one name, the global one."""
+        defined = (symbol for symbol in self._symbols if symbol["st_shndx"] != "SHN_UNDEF")
+        return {symbol.name: self._seen_at(symbol["st_value"]) for symbol in defined}
+
+    def writable_ranges(self) -> list[tuple[int, int]]:
+        """The start and length of each section in RAM."""
+        return [
+            (self._seen_at(section["sh_addr"]), section["sh_size"])
+            for section in self._file.iter_sections()
+            if self._takes(section, section["sh_size"]).ram
+        ]
+
+    def _seen_at(self, address: int) -> int:
+        return address - self._ram.start if self._ram and address in self._ram else address
+
     @cached_property
     def offers(self) -> dict[str, bool]:
         """The symbols that other objects can use, and whether each may have only one definition."""

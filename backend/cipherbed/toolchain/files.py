@@ -29,6 +29,7 @@ class BuildSpec:
     library_flags: list[str]
     harness_flags: list[str]
     sanitize: bool
+    inspectable: bool
 
 
 class Files(ABC):

@@ -9,6 +9,7 @@ from cipherbed_agent.contract import Buffer, Image
 from cipherbed_agent.paths import FIRMWARE
 
 RUNTIME = FIRMWARE / "runtime"
+INSPECTOR = FIRMWARE / "inspector"
 HARNESS_INCLUDES = (HARNESS, LIBRARY)
 ENTRY_FLAGS = ("-fno-optimize-sibling-calls", "-fno-ipa-icf")
 """Each entry must make a real call, and entries that look alike must not be merged into one."""
@@ -21,7 +22,11 @@ def entry_symbol(name: str) -> str:
 
 
 def harness_tables(
-    entries: Collection[str], buffers: dict[str, int], build_id: str, changed_buffers: Collection[str] = ()
+    entries: Collection[str],
+    buffers: dict[str, int],
+    build_id: str,
+    changed_buffers: Collection[str] = (),
+    repeatable: bool = True,
 ) -> str:
     def braces(items: Sequence[object]) -> str:
         return "{" + ", ".join(map(str, items)) + "}"
@@ -40,6 +45,7 @@ def harness_tables(
             f"const cb_buffer cb_buffers[] CB_ROM = {braces(rows)};",
             f"const uint8_t cb_entry_count CB_ROM = {len(functions)};",
             f"const uint8_t cb_buffer_count CB_ROM = {len(rows)};",
+            f"const bool cb_repeatable CB_ROM = {int(repeatable)};",
             f"const uint8_t cb_build_id[8] CB_ROM = {braces(list(bytes.fromhex(build_id)))};\n",
         ]
     )

@@ -1,9 +1,11 @@
 """What is kept of a build besides its image."""
 
+from typing import NamedTuple
+
 from pydantic import Field
 
 from cipherbed.catalog.manifest import Language
-from cipherbed_agent.contract import Image, Model
+from cipherbed_agent.contract import Blob, Image, Model
 
 
 class Footprint(Model):
@@ -37,6 +39,34 @@ class BuildRecord(Model):
     footprint: Footprint | None = None
 
 
+class CodeLine(NamedTuple):
+    """What the code from an address on was compiled from. Outside the implementation, all is empty."""
+
+    address: int
+    function: str
+    file: str
+    """From the top of the source, or of the library. Empty for the C library's and the compiler's code."""
+    line: int
+
+
+class ImageLayout(Model):
+    """Where things lie in a linked program."""
+
+    symbols: dict[str, int] = Field(description="Those that start with cb_, and the interface's functions")
+    callees: dict[str, list[str]] = Field(description="For each entry, the functions that it calls")
+    variables: list[tuple[int, int]] = Field(description="The start and length of RAM that is no buffer")
+    lines: list[CodeLine] = Field(description="By address")
+
+
+class PointerImage(Model):
+    """The same objects, with entries that reach each buffer through a pointer. It never goes to a board."""
+
+    data: Blob
+    layout: ImageLayout
+    arena: tuple[int, int] = Field(description="The start and length of free RAM, for the buffers")
+    pointer_bytes: int
+
+
 class Build(Model):
     record: BuildRecord
     log: str
@@ -44,3 +74,5 @@ class Build(Model):
     error: str | None = Field(default=None, description="The compiler's first complaint")
     symbols: list[SymbolSize] = Field(default=[])
     functions: list[tuple[int, str]] = Field(default=[], description="In the image, for a profile")
+    layout: ImageLayout | None = Field(default=None, description="If it was built to be inspected")
+    pointer_image: PointerImage | None = None

@@ -21,6 +21,7 @@ from cipherbed.toolchain.files import BuildSpec, Files
 from cipherbed.toolchain.harness import RUNTIME, entry_symbol
 
 _HEAP = re.compile(r"(m|c|re)alloc|_Zn[wa][jm]")
+_FIND_SIZE = "CB_FIND_OBJECT_SIZE"
 _OLD_HABITS = (
     "implicit-function-declaration",
     "implicit-int",
@@ -50,12 +51,13 @@ class UploadedFiles(Files):
         self._untried = self._source.units(self._program)
         self._objects: list[_Object] = []
         self._failures: dict[str, BuildFailed] = {}
+        self._lay_out()
+        self._sizes = self._object_sizes()
         # Our own headers first, and none of the source's code hidden in an entry.
-        self.support_flags = [f"-iquote{HARNESS}", *self._search_flags(), *C_DIALECT]
+        self.support_flags = [f"-iquote{HARNESS}", *self._search_flags(), *C_DIALECT, *self._sizes]
         self.entry_flags = [*self.support_flags, "-fno-inline"]
         # The interfaces of others do not promise to leave a key as it was.
         self.changed_buffers = ["key", "input"] if implementation.called_as.in_place else ["key"]
-        self._lay_out()
 
     def compile(self, entries: Path, support: list[Path]) -> list[Path]:
         callers, ours = Elf(entries, self._family), [Elf(path, self._family) for path in support]
@@ -84,6 +86,20 @@ class UploadedFiles(Files):
         if not self._family.harvard:
             flags.append(f"-idirafter{RUNTIME / 'pgmspace'}")
         return flags
+
+    def _object_sizes(self) -> list[str]:
+        """An adapter's context holds an object whose size only the compiler knows, so it is asked first."""
+        units = (unit for unit in self._program.entry_units if _FIND_SIZE in self._source.code.text(unit))
+        if not (unit := next(units, None)):
+            return []
+        flags = [*self._spec.flags, *self._search_flags(), *self._language_flags(unit), f"-D{_FIND_SIZE}"]
+        path = self._driver.compile(
+            Path(SOURCE_FOLDER, unit), flags, self._spec.binding.include_folders, implementation=True
+        )
+        sizes = Elf(path, self._family).defined("cb_object_")
+        return [
+            f"-DCB_OBJECT_{name.upper()}={sizes[name]}" for name in ("bytes", "alignment") if name in sizes
+        ]
 
     def _compile_needed(self, roots: set[str], supplied: set[str]) -> list[Path]:
         entry_units = self._program.entry_units
@@ -139,7 +155,7 @@ class UploadedFiles(Files):
         for unit in [unit for unit in units if unit in self._untried]:
             self._untried.remove(unit)
             assembly = has_suffix(unit, ASSEMBLY_SUFFIXES)
-            own = [*flags, *self._search_flags(), *self._language_flags(unit)]
+            own = [*flags, *self._search_flags(), *self._language_flags(unit), *self._sizes]
             try:
                 path = self._driver.compile(Path(SOURCE_FOLDER, unit), own, folders, implementation=True)
             except BuildFailed as failure:
@@ -152,7 +168,9 @@ class UploadedFiles(Files):
 
     def _language_flags(self, unit: str) -> list[str]:
         if has_suffix(unit, ASSEMBLY_SUFFIXES):
-            return ["-xassembler-with-cpp"]
+            # A compiler's own listing may bring line tables, and the assembler refuses a second set.
+            has_lines = re.search(r"\.(loc|file)\s+\d", self._source.code.text(unit))
+            return ["-xassembler-with-cpp", *(["-g0"] if has_lines else [])]
         if has_suffix(unit, CXX_SUFFIXES):
             flags = ["-xc++", *_CXX, "-fno-sized-deallocation"]
         else:

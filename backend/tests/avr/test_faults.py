@@ -11,7 +11,7 @@ FAULTS = {
     "halt": ("timed-out", "did not return"),
     "restart": ("crashed", "the board restarted"),
     "watchdog": ("crashed", "the board restarted"),
-    "wild_write": ("crashed", "a write outside RAM"),
+    "wild_write": ("crashed", "a write to 0xfff0, outside RAM"),
     "wild_jump": ("crashed", "the board restarted"),
     "invalid": ("crashed", "an invalid instruction"),
     "recurse": ("stack-overflow", "the stack ran through all of RAM"),

@@ -37,6 +37,7 @@ def cell():
             "workload": {} if length is None else {"bytes": length},
             "outcome": "passed",
             "check": "reference",
+            "inspected": True,
             "cycles": cycles if kind.clock_hz else None,
             "seconds": cycles and cycles / (kind.clock_hz or 1e9),
             "ram_bytes": 200,

@@ -189,3 +189,32 @@ def test_the_command_measures_here_when_there_is_no_server(cli, monkeypatch):
     assert cli("fits", "--board", "uno", "--bytes", 20, "--ram", 10).returncode == 1
     refused = cli("fits", "--board", "uno", "--basis", "measured")
     assert (refused.returncode, "--device names a real board" in refused.stderr) == (2, True)
+
+
+def test_a_variant_that_leaks_is_passed_over_only_for_a_clean_one_that_fits(cell):
+    cells = [
+        cell("aes-ctr", 1_000, implementation="tables", leak_kinds=["address"]),
+        cell("aes-ctr", 9_000, leak_kinds=[], ram_bytes=400),
+        cell("rabbit", 2_000, leak_kinds=["duration"]),
+        cell("salsa20", 3_000),
+    ]
+    fitting = fit(budget(), cells)
+    assert [(one.algorithm, one.leak_kinds) for one in fitting.fits] == [
+        ("rabbit", ["duration"]),
+        ("salsa20", None),
+        ("aes-ctr", []),
+    ]
+    assert "leaks through instruction times" in fitting.fits[0].tags
+    assert [(one.reason, one.count, one.option) for one in fitting.left_out] == [("leaks", 1, "leaky")]
+    for asked in ({"ram": 300}, {"leaky": True}):
+        assert fit(budget(**asked), cells).fits[0].implementation == "tables"
+
+
+def test_a_result_from_before_the_inspector_is_measured_again(cell):
+    (spec,) = [
+        one for one in required_runs(budget(purpose="aead")) if one.variant.implementation == "portable"
+    ]
+    same = {"variant": spec.variant.model_dump(), "workload": spec.tasks[0].workload}
+    for inspected in (True, False):
+        missing = missing_runs(budget(purpose="aead"), [cell("ascon-aead128", inspected=inspected, **same)])
+        assert (spec in missing) != inspected

@@ -272,3 +272,22 @@ def test_missing_lengths_options_and_algorithms(cell):
     reductions = {run.variant.options["reduction"] for run in runs}
     assert done.options["reduction"] == "montgomery"
     assert reductions & {"classical", "montgomery", "l1"} == {"classical", "l1"}
+
+
+def test_the_filter_for_leaks_chooses_on_each_board(cell, compare):
+    cells = [
+        cell("aes", leak_kinds=[], limits=["not in place"]),
+        cell("aes", board="pxa255", leak_kinds=["address"]),
+        cell("lea", board="pxa255", leak_kinds=[]),
+        cell("xtea"),
+    ]
+    aes, lea = compare(cells, view="table", sort="name", leaks=["none"]).rows
+    assert [entry.gap for entry in aes.entries] == [None, "not run, or filtered out"]
+    assert ("No leak found" in aes.entries[0].facts, "not in place" in aes.tags, lea.limits) == (
+        True,
+        True,
+        [],
+    )
+    assert [row.algorithm for row in compare(cells, leaks=["not-assessed"]).rows] == ["xtea"]
+    (leaking,) = compare(cells, leaks=["found"]).rows
+    assert "Leaks through addresses" in leaking.entries[0].facts

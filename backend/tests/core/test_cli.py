@@ -57,7 +57,7 @@ def test_bench_json_has_the_fixed_shape(cli):
 
 def test_bench_prints_a_table_that_says_what_gave_the_numbers(cli):
     printed = cli("bench", "hight", "--board", "uno,pxa255", "--impl", "portable").stdout
-    for words in ("on uno (simulated): passed", "on pxa255 (modelled): passed", "no variation in 16 inputs"):
+    for words in ("on uno (simulated): passed", "on pxa255 (modelled): passed", "leaks: none found"):
         assert words in printed
 
 

@@ -74,7 +74,7 @@ def test_a_kind_on_long_byte_strings_is_one_folder(extended, tmp_path):
 
 def test_an_aead_template_can_have_its_lengths_first(extended, tmp_path):
     case = {"key": "00" * 16, "iv": "0302" + "00" * 14, "aad": "aabbcc", "input": "0001"}
-    case |= {"output": "6667", "tag": AES_OF_ZEROS}
+    case |= {"output": "6667", "tag": AES_OF_ZEROS[:-2] + "2c"}  # The last byte also sums the data.
     file = saved_vectors(tmp_path, "aes-counted", case, case | {"aad": "aabb"})
     (verdict,) = extended("verify", file, "--board", "uno", "--impl", "avr-fast")["runs"]
     assert (verdict["passed"], verdict["failed"]) == ([1], [2])

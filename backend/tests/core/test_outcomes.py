@@ -26,9 +26,9 @@ def test_each_fault_has_its_outcome_and_the_next_run_passes(board):
         ),
         ("wrong-for-some-keys", "wrong-output", "the ciphertext of random input"),
         ("wrong-decrypt", "wrong-output", "the plaintext of known answer 1 is wrong from byte 7"),
-        ("hang", "timed-out", "in encrypt of known answer 1: the call did not return"),
-        ("crash", "crashed", "in encrypt of known answer 1: the program"),
-        ("recursion", "stack-overflow", "in encrypt of known answer 1: the stack grew past its end"),
+        ("hang", "timed-out", "does not end: the call did not return"),
+        ("crash", "crashed", "crashes: "),
+        ("recursion", "stack-overflow", "stack"),
         ("syntax", "build-failed", 'portable.c:6:2: error: #error "this one does not build"'),
     ]
     with LocalBoards([board], Wiring()) as local_boards:

@@ -39,8 +39,11 @@ def test_lengths_past_an_unos_ram_go_in_chunks_and_say_so(slug, operation, measu
 @pytest.mark.parametrize(
     ("comparison", "complaint"),
     [
-        ("tag == 0", "with a forged tag was accepted"),
-        ("cb_differ(right, tag, 5) | cb_differ(right + 6, tag + 6, 10)", "with a forged tag was accepted"),
+        ("tag == 0", "bit 0 of byte 0 flipped, cb_lax_verify accepts it"),
+        (
+            "cb_differ(right, tag, 5) | cb_differ(right + 6, tag + 6, 10)",
+            "byte 5 flipped, cb_lax_verify accepts it",
+        ),
         ("tag != 0", "was rejected"),
     ],
     ids=["accepts-all", "skips-a-byte", "rejects-all"],

@@ -10,7 +10,6 @@ import pytest
 
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
-from cipherbed.bench.symmetric.trial import message_unit
 from cipherbed.catalog.library import load_catalog
 from cipherbed.sources.implementation import resolve
 from cipherbed.toolchain.binding import bind
@@ -82,7 +81,7 @@ def arguments(algorithm, variant, rounds, longest):
         *binding.entry_defines,
         *(f"-DTEST_ROUNDS={rounds}", f"-DLONGEST={longest}"),
         f"-DKIND_{algorithm.kind.name.upper()}",
-        f"-DUNIT={message_unit(algorithm)}",
+        f"-DUNIT={algorithm.message_unit}",
         f"-DREKEYS={int(rekeys or not iv_sizes)}",
         f"-DANY_KEY_LENGTH={int(bool(algorithm.manifest.most_key_bits))}",
         f"-DIV_LENGTHS={','.join(str(bits // 8) for bits in iv_sizes or [0])}",

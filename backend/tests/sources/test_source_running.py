@@ -1,7 +1,6 @@
 """Each interface on the boards, and each of the checks that a source can get."""
 
 import json
-import re
 import shutil
 from hashlib import sha256
 
@@ -80,7 +79,7 @@ def test_a_one_shot_aead_must_reject_forgeries(sample, run):
     (report,) = run(sample("aead"), "host", "ascon-aead128", bytes=[0, 300])
     assert (report.check, operations(report)) == ("reference", ["encrypt", "decrypt"])
     (gullible,) = run(changed(sample("aead"), "encrypt.c", "return -1", "return 0"), "host")
-    assert "with a forged tag was accepted" in gullible.reason
+    assert "flipped, crypto_aead_decrypt accepts it" in gullible.reason
 
 
 def test_felics_alone_under_a_mode_and_against_its_vector(sample, run):
@@ -185,9 +184,11 @@ def test_an_adapter_around_an_arduino_class(run):
                 out[i] = in[i] ^ key[i] ^ global.mask ^ pgm_read_byte(table + bitRead(i, 0));
         }"""
     boards = "uno pxa255" if shutil.which("arm-linux-gnueabi-g++") else "uno"
-    assert set(outcomes(run(files, boards))) == {("passed", "own-host-build")}
-    (cramped,) = run(changed(files, "cb_wrapped.h", "object[256]", "object[1]"), "uno")
-    assert re.search(r"context_needs<18u?, false>", cramped.reason)
+    reports = run(files, boards)
+    assert set(outcomes(reports)) == {("passed", "own-host-build")}
+    assert [report.context_bytes for report in reports] == [18, 20][: len(reports)]
+    (large,) = run(changed(files, "lib/yours.h", "byte key[16];", "byte key[16]; long more[70];"), "uno")
+    assert (large.check, large.context_bytes) == ("own-host-build", 298)
 
 
 def test_levels_and_registered_compilers_are_swept(toy, run, tmp_path, monkeypatch):

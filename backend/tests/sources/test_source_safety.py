@@ -80,7 +80,7 @@ def test_a_huge_array_takes_no_board(with_code, run):
 def test_without_a_sandbox_only_a_flag_runs_a_source(cli, saved, with_code, tmp_path):
     programs = tmp_path / "bin"
     programs.mkdir()
-    for name in ("gcc", "as", "ld"):
+    for name in ("gcc", "as", "ld", "addr2line"):
         (programs / name).symlink_to(shutil.which(name))
     (tmp_path / "outside.h").write_text("")
     folder = saved(with_code(f'#include "{tmp_path}/outside.h"'))

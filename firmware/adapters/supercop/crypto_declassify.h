@@ -1,2 +1,4 @@
-/* It speaks only to SUPERCOP's check for constant time. */
-#define crypto_declassify(data, length) ((void)0)
+/* SUPERCOP's name for our own. */
+#include "common/declassify.h"
+
+#define crypto_declassify cb_declassify

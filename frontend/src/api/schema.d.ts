@@ -1356,6 +1356,16 @@ export interface components {
              * @default false
              */
             unverified: boolean;
+            /**
+             * Leaks
+             * @description None if it was not assessed
+             */
+            leaks?: components["schemas"]["LeakSite"][] | null;
+            /**
+             * Limits
+             * @description None if its promises were not checked
+             */
+            limits?: string[] | null;
             /** Flash Bytes */
             flash_bytes: number | null;
             /** Ram Bytes */
@@ -1660,6 +1670,12 @@ export interface components {
             ram?: number | null;
             /** Flash */
             flash?: number | null;
+            /**
+             * Constant Time
+             * @description Any leak fails
+             * @default false
+             */
+            constant_time: boolean;
         };
         /** Buffer */
         Buffer: {
@@ -1764,6 +1780,12 @@ export interface components {
              * @default
              */
             status_reason: string;
+            /**
+             * Limits
+             * @description What its code does not promise
+             * @default []
+             */
+            limits: string[];
             /** Key Bits */
             key_bits: number | null;
             /** Implementation */
@@ -1789,6 +1811,11 @@ export interface components {
             flash: components["schemas"]["Usage"] | null;
             /** Lacks */
             lacks: string[];
+            /**
+             * Leak Kinds
+             * @description On this board. None if it was not assessed
+             */
+            leak_kinds: ("branch" | "address" | "duration")[] | null;
         };
         /** CatalogInfo */
         CatalogInfo: {
@@ -1863,6 +1890,23 @@ export interface components {
             samples: number | null;
             /** Timing */
             timing: ("varies" | "no-variation" | "not-assessed") | null;
+            /**
+             * Leak Kinds
+             * @description None if it was not assessed
+             */
+            leak_kinds: ("branch" | "address" | "duration")[] | null;
+            /**
+             * Limits
+             * @description What the code does not promise
+             * @default []
+             */
+            limits: string[];
+            /**
+             * Inspected
+             * @description Whether the promises of its interface were checked
+             * @default false
+             */
+            inspected: boolean;
             /** Flash Bytes */
             flash_bytes: number | null;
             /** Ram Bytes */
@@ -1923,7 +1967,7 @@ export interface components {
              */
             unverified: boolean;
             /** Finding */
-            finding: ("ok" | "improved" | "regressed" | "noise" | "compiler-changed") | ("new" | "not-compared" | "does-not-fit" | "over-budget" | "vanished" | "no-longer-fits" | "no-longer-verified" | "other-basis" | "run-failed" | "lab-fault");
+            finding: ("ok" | "improved" | "regressed" | "noise" | "compiler-changed") | ("new" | "not-compared" | "does-not-fit" | "over-budget" | "vanished" | "no-longer-fits" | "no-longer-verified" | "new-leak" | "new-limit" | "not-constant-time" | "other-basis" | "run-failed" | "lab-fault");
             /**
              * Effect
              * @default passed
@@ -2007,6 +2051,16 @@ export interface components {
         ClaimReply: {
             lease: components["schemas"]["Lease"] | null;
             self_test?: components["schemas"]["SelfTest"] | null;
+        };
+        /** CodePlace */
+        CodePlace: {
+            /** Address */
+            address: number;
+            /**
+             * Exact
+             * @description If not, the straight-line code that holds the instruction begins there
+             */
+            exact: boolean;
         };
         /**
          * Column
@@ -2253,6 +2307,12 @@ export interface components {
              * @default false
              */
             broken: boolean;
+            /**
+             * Leaky
+             * @description Include variants that leak, also where a clean one fits
+             * @default false
+             */
+            leaky: boolean;
             /** Basis */
             basis?: ("measured" | "simulated" | "modelled") | null;
         };
@@ -2369,6 +2429,8 @@ export interface components {
              * @description The observation that was being made
              */
             observation?: number | null;
+            /** @description Of the code that did it, if an emulator saw that */
+            place?: components["schemas"]["CodePlace"] | null;
         };
         /** FieldProblem */
         FieldProblem: {
@@ -2537,6 +2599,12 @@ export interface components {
              */
             name: string;
             baseline?: components["schemas"]["BaselineChoice"] | null;
+            /**
+             * Constant Time
+             * @description Any leak in any benchmark fails
+             * @default false
+             */
+            constant_time: boolean;
             /**
              * Allow
              * @description The last that applies counts
@@ -2714,6 +2782,11 @@ export interface components {
             operations: string[];
             /** Options */
             options: components["schemas"]["OptionInfo"][];
+            /**
+             * Leaks
+             * @description On some board, with some options. None if not stated
+             */
+            leaks: ("branch" | "address" | "duration")[] | null;
         };
         /** IssuedToken */
         IssuedToken: {
@@ -3103,6 +3176,72 @@ export interface components {
              */
             created_at: string;
         };
+        /** Leak */
+        Leak: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "branch" | "address" | "duration";
+            /** Operation */
+            operation: string;
+            /** Function */
+            function: string;
+            /**
+             * File
+             * @description None if the code has no line table
+             */
+            file: string | null;
+            /** Line */
+            line: number | null;
+            /**
+             * Secret
+             * @description Such as `key`, `plaintext`, `tag` or `nonce`
+             */
+            secret: string;
+            /**
+             * Via
+             * @description The function of the C library that the line calls
+             */
+            via?: string | null;
+            /**
+             * Code
+             * @description The line's text
+             */
+            code?: string | null;
+        };
+        /**
+         * LeakSite
+         * @description A line of code at which a secret decides a branch, an address, or how long an instruction takes.
+         */
+        LeakSite: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "branch" | "address" | "duration";
+            /** Operation */
+            operation: string;
+            /** Function */
+            function: string;
+            /**
+             * File
+             * @description None if the code has no line table
+             */
+            file: string | null;
+            /** Line */
+            line: number | null;
+            /**
+             * Secret
+             * @description Such as `key`, `plaintext`, `tag` or `nonce`
+             */
+            secret: string;
+            /**
+             * Via
+             * @description The function of the C library that the line calls
+             */
+            via?: string | null;
+        };
         /**
          * Lease
          * @description The right to make one attempt at a run, for as long as heartbeats arrive.
@@ -3120,7 +3259,7 @@ export interface components {
         /** LeftOut */
         LeftOut: {
             /** Reason */
-            reason: ("short-key" | "broken" | "legacy" | "unstudied") | ("far-miss" | "failed");
+            reason: ("short-key" | "broken" | "legacy" | "unstudied") | ("leaks" | "far-miss" | "failed");
             /** Count */
             count: number;
             /** Text */
@@ -3129,7 +3268,7 @@ export interface components {
              * Option
              * @description The one that includes them
              */
-            option: ("weak" | "broken") | null;
+            option: ("weak" | "broken" | "leaky") | null;
         };
         /** LinkSignIn */
         LinkSignIn: {
@@ -3908,6 +4047,12 @@ export interface components {
              * @default
              */
             status_reason: string;
+            /**
+             * Limits
+             * @description What its code does not promise
+             * @default []
+             */
+            limits: string[];
             /** @description In a plot of lines, which the rows with one title and detail form */
             x: components["schemas"]["Tick"] | null;
             /**
@@ -3924,6 +4069,31 @@ export interface components {
             cpu: string | null;
             /** Clock Hz */
             clock_hz: number | null;
+            /**
+             * Checked
+             * @description The promises that it keeps, by name
+             * @default {}
+             */
+            checked: {
+                [key: string]: string;
+            };
+            /**
+             * Limits
+             * @description What it does not promise, and so was not checked for
+             * @default []
+             */
+            limits: string[];
+            /**
+             * Leaks
+             * @description Empty if none was found; null if not assessed
+             */
+            leaks: components["schemas"]["Leak"][] | null;
+            /**
+             * Timing Neutral
+             * @description Secrets decide these too, but they take equal time on this board: branches whose paths have equal cycles, and addresses where there is no cache
+             * @default []
+             */
+            timing_neutral: components["schemas"]["Leak"][];
             /** Algorithm */
             algorithm: string;
             /** Implementation */
@@ -4019,6 +4189,31 @@ export interface components {
             cpu: string | null;
             /** Clock Hz */
             clock_hz: number | null;
+            /**
+             * Checked
+             * @description The promises that it keeps, by name
+             * @default {}
+             */
+            checked: {
+                [key: string]: string;
+            };
+            /**
+             * Limits
+             * @description What it does not promise, and so was not checked for
+             * @default []
+             */
+            limits: string[];
+            /**
+             * Leaks
+             * @description Empty if none was found; null if not assessed
+             */
+            leaks: components["schemas"]["Leak"][] | null;
+            /**
+             * Timing Neutral
+             * @description Secrets decide these too, but they take equal time on this board: branches whose paths have equal cycles, and addresses where there is no cache
+             * @default []
+             */
+            timing_neutral: components["schemas"]["Leak"][];
             /** Algorithm */
             algorithm: string;
             /** Implementation */
@@ -4891,6 +5086,12 @@ export interface components {
              * @default []
              */
             basis: components["schemas"]["Basis"][];
+            /**
+             * Leaks
+             * @description On each board
+             * @default []
+             */
+            leaks: ("none" | "found" | "not-assessed")[];
             /**
              * Fits
              * @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400`
@@ -6697,6 +6898,8 @@ export interface operations {
                 /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description On each board */
+                leaks?: ("none" | "found" | "not-assessed")[];
                 /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
                 fits?: string[];
             };
@@ -6766,6 +6969,8 @@ export interface operations {
                 /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description On each board */
+                leaks?: ("none" | "found" | "not-assessed")[];
                 /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
                 fits?: string[];
             };
@@ -6835,6 +7040,8 @@ export interface operations {
                 /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description On each board */
+                leaks?: ("none" | "found" | "not-assessed")[];
                 /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
                 fits?: string[];
             };
@@ -6911,6 +7118,8 @@ export interface operations {
                 /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description On each board */
+                leaks?: ("none" | "found" | "not-assessed")[];
                 /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
                 fits?: string[];
             };
@@ -6980,6 +7189,8 @@ export interface operations {
                 /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description On each board */
+                leaks?: ("none" | "found" | "not-assessed")[];
                 /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
                 fits?: string[];
             };
@@ -7049,6 +7260,8 @@ export interface operations {
                 /** @description If none, each variant's length that is nearest to 128 */
                 bytes?: number[];
                 basis?: components["schemas"]["Basis"][];
+                /** @description On each board */
+                leaks?: ("none" | "found" | "not-assessed")[];
                 /** @description Only what fits: `GET /fits`'s query, as in `board=uno,ram=400` */
                 fits?: string[];
             };
@@ -7194,6 +7407,8 @@ export interface operations {
                 weak?: boolean;
                 /** @description Include those, and broken ones too */
                 broken?: boolean;
+                /** @description Include variants that leak, also where a clean one fits */
+                leaky?: boolean;
                 basis?: ("measured" | "simulated" | "modelled") | null;
             };
             header?: never;
@@ -7252,6 +7467,8 @@ export interface operations {
                 weak?: boolean;
                 /** @description Include those, and broken ones too */
                 broken?: boolean;
+                /** @description Include variants that leak, also where a clean one fits */
+                leaky?: boolean;
                 basis?: ("measured" | "simulated" | "modelled") | null;
             };
             header?: never;

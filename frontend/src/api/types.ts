@@ -12,6 +12,7 @@ export type Comparison = Schemas["Comparison"];
 export type Job = Schemas["JobSummary"];
 export type JobRequest = Schemas["JobRequest"];
 export type Kind = Schemas["KindInfo"];
+export type Leak = Schemas["Leak"];
 export type Mark = Schemas["Row"]["marks"][number];
 export type Me = Schemas["Me"];
 export type Measurement = Schemas["Measurement"];

@@ -45,10 +45,10 @@ test("a reason does not repeat its outcome", () => {
   expect(format.reason("crashed", "it restarted, and crashed")).toBe("it restarted, and crashed");
 });
 
-test("the timing flag claims only what was seen", () => {
-  expect(format.timing("varies", 8)).toBe("timing varies with the data");
-  expect(format.timing("no-variation", 8)).toBe("no variation in 8 inputs");
-  expect(format.timing("not-assessed", 8)).toBe("not assessed");
+test("code that was not assessed is never called free of leaks", () => {
+  expect(format.leaks(null)).toBe("not assessed");
+  expect(format.leaks([])).toBe("no leak found");
+  expect(format.leaks(["address", "branch", "address"])).toBe("leaks through branches, addresses");
 });
 
 test("a message keeps the case of the name that it begins with", () => {

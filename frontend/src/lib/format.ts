@@ -1,4 +1,4 @@
-import type { Measurement, Outcome, Workload } from "@/api/types";
+import type { Leak, Measurement, Outcome, Workload } from "@/api/types";
 
 type Units = readonly (readonly [size: number, suffix: string])[];
 
@@ -126,7 +126,14 @@ export function task(measurement: Pick<Measurement, "operation" | "workload">): 
 }
 
 /** Equal counts over some inputs prove nothing of the others, so this never says "constant time". */
-export function timing(flag: Measurement["timing"] | null, samples: number | null): string {
-  if (flag === "varies") return "timing varies with the data";
-  return flag === "no-variation" && samples ? `no variation in ${plural(samples, "input")}` : "not assessed";
+const LEAKS: Record<Leak["kind"], string> = {
+  branch: "branches",
+  address: "addresses",
+  duration: "instruction times",
+};
+
+export function leaks(kinds: Leak["kind"][] | null): string {
+  if (kinds === null) return "not assessed";
+  const found = Object.entries(LEAKS).filter(([kind]) => (kinds as string[]).includes(kind));
+  return found.length > 0 ? `leaks through ${found.map(([, noun]) => noun).join(", ")}` : "no leak found";
 }

@@ -35,6 +35,7 @@ export const CATALOG: Catalog = {
           name: "fast",
           description: "",
           language: "c",
+          leaks: [],
           boards: ["uno"],
           key_bits: [128],
           operations: ["encrypt", "packet"],

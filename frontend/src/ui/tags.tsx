@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 
 import type { Basis, Mark, Outcome } from "@/api/types";
 import { words } from "@/lib/format";
@@ -49,6 +49,16 @@ export function MarkTag({ mark }: { mark: Mark }) {
       {mark}
     </Tag>
   );
+}
+
+export function LimitTags({ limits = [] }: { limits?: string[] }) {
+  return limits.map((limit) => (
+    <Fragment key={limit}>
+      <Tag tone="warn" title="A limit of this code. Use beyond it was not checked.">
+        {limit}
+      </Tag>{" "}
+    </Fragment>
+  ));
 }
 
 export const OUTCOME_TONES: Record<Outcome, Tone> = {

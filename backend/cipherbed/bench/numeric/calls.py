@@ -4,12 +4,15 @@ import hashlib
 from collections.abc import Sequence
 
 from cipherbed.bench.expected import Check
+from cipherbed.bench.inspection.invocation import SecretName
 from cipherbed.bench.script import PLAIN, CallMode, Script
 
 # A call may take this many times its expected cost, and then as long as some setups and hashes take besides.
 _MARGIN = 10
 _SPARE_PRODUCTS = 50
 _SPARE_CYCLES = 20_000_000
+
+ALL = slice(None)
 
 
 def packed(size: int, *numbers: int) -> bytes:
@@ -32,10 +35,14 @@ class Calls:
         products: float = 0,
         measured: bool = True,
         accepted: bool = True,
+        secret: tuple[SecretName, slice] | None = None,
     ) -> int:
-        """`products` is the cost expected, in modular multiplications."""
+        """`products` is the cost expected, in modular multiplications. `secret` names a part of `data`."""
         script = self.script
         script.write("io", data)
+        if secret:
+            start, end, _ = secret[1].indices(len(data))
+            script.mark_secret(secret[0], "io", start, end - start)
         limit = _MARGIN * (products + _SPARE_PRODUCTS) * self._product_cycles + _SPARE_CYCLES
         place = script.call(entry, *arguments, mode=self.mode if measured else PLAIN, cycle_limit=int(limit))
         self.add(Check(subject=f"{entry} of {script.occasion}", observations=[place], accepted=accepted))

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from cipherbed.bench.expected import MeasurementPlan
+from cipherbed.bench.inspection.replay import RecordingScript
+from cipherbed.bench.inspection.watch import WatchedTrial, WatchPlan
 from cipherbed.bench.numeric.calls import Calls
 from cipherbed.bench.numeric.costs import product_cycles
 from cipherbed.bench.planner import Planner
@@ -17,6 +19,7 @@ from cipherbed.catalog.cases import Case, NumberCase
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.names import listed, swept
 from cipherbed.catalog.operations import operations_of
+from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType, board_types
 
 Places = dict[str, list[int]]
@@ -37,11 +40,13 @@ class Trial:
     board: BoardType
     draw: random.Random
     """It depends on the seed alone, so that implementations and boards meet the same inputs."""
+    watched: bool = False
+    """It is for the inspector, which follows a secret whatever its value is."""
 
     @property
     def brief(self) -> bool:
         """A short exponent will do: it takes the same stack, and saves minutes."""
-        return self.painted and self.board.family.costs.short_exponent_for_stack
+        return self.watched or (self.painted and self.board.family.costs.short_exponent_for_stack)
 
 
 class NumericPlanner(Planner):
@@ -138,6 +143,29 @@ class NumericPlanner(Planner):
                 MeasurementPlan(task=task, samples=samples, painted=deepest, scale=scale, note=note)
             )
         return "integers"
+
+    def watch_plan(self, spec: RunSpec, built: Build) -> WatchPlan:
+        """One brief trial of each task. A search for primes has no brief form, and is left out."""
+        assert built.image
+        trials: dict[str, WatchedTrial] = {}
+        for number, task in enumerate(spec.tasks):
+            host = self.host_task(task, spec.tasks)
+            if host.operation == "keygen":
+                continue
+            script = RecordingScript(built.image)
+            trial = Trial(host, 0, True, board_types()[spec.board], random.Random(0), watched=True)
+            places = self.write_trial(self._calls(script), trial)
+            order, invocations = list(script.invocations), list(script.invocations.values())
+            operations = {place: operation for operation, calls in places.items() for place in calls}
+            same = trials.get(repr(invocations))
+            trials[repr(invocations)] = WatchedTrial(
+                "a random input",
+                invocations,
+                [operations.get(place, host.operation) for place in order],
+                {**(same.measures if same else {}), number: list(map(order.index, places[task.operation]))},
+                tracked=any(one.secrets for one in invocations),
+            )
+        return WatchPlan(list(trials.values()), complete=all(t.operation != "keygen" for t in spec.tasks))
 
     def _write_series(self, calls: Calls, task: Task, spec: RunSpec) -> Iterator[tuple[Trial, Places]]:
         modes = [*enumerate([TIMED] * spec.samples), *enumerate(PAINTED)]

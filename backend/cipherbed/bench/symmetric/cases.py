@@ -11,7 +11,6 @@ from cipherbed.bench.symmetric.trial import (
     Trial,
     cycle_limit,
     forged_tag,
-    message_unit,
 )
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.names import listed
@@ -53,7 +52,9 @@ class CaseWriter:
         iv_sizes = algorithm.iv_bits(self._operations.variant.key_bits)
         if len(case.iv) * 8 not in (iv_sizes or [0]):
             return f"its IV has {len(case.iv) * 8} bits; {algorithm.slug} takes: {listed(iv_sizes)}"
-        if case.length % (unit := message_unit(algorithm)) or (algorithm.is_block_cipher and not case.length):
+        if case.length % (unit := self._implementation.message_unit) or (
+            algorithm.is_block_cipher and not case.length
+        ):
             return f"its input has {case.length} bytes; {algorithm.slug} takes whole blocks of {unit}"
         if case.aad and not algorithm.authenticates:
             return f"it has associated data, which {algorithm.slug} does not take"

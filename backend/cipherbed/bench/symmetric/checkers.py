@@ -13,6 +13,7 @@ from cipherbed.bench.script import PAINTED, PLAIN, CallMode, Script
 from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.cases import CaseWriter
 from cipherbed.bench.symmetric.operations import Operations
+from cipherbed.bench.symmetric.promises import Inspectable
 from cipherbed.bench.symmetric.reference import Reference, library_reference
 from cipherbed.bench.symmetric.trial import (
     Answer,
@@ -21,7 +22,6 @@ from cipherbed.bench.symmetric.trial import (
     Trial,
     cycle_limit,
     forged_tag,
-    message_unit,
 )
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.variant import DEFAULT_COMPILER, Variant
@@ -53,6 +53,10 @@ class Checker(ABC):
 
     @abstractmethod
     def write_trial(self, script: Script, trial: Trial, answer: Answer, mode: CallMode) -> Trace: ...
+
+    def inspectable_reference(self) -> Inspectable | None:
+        """The build that gives the right answers, if there is one."""
+        return None
 
 
 class ReferenceChecker(Checker):
@@ -87,6 +91,9 @@ class ReferenceChecker(Checker):
             forged = replace(trial, tag=forged_tag(trial.tag, -1 if mode == PAINTED[0] else 0))
             runner.expect(forged, runner.run(forged, read_all=False), replace(answer, accepted=False))
         return trace
+
+    def inspectable_reference(self) -> Inspectable:
+        return self._reference().inspectable
 
     def _reference(self) -> Reference:
         algorithm, operations = self._implementation.reference, self._operations
@@ -189,7 +196,7 @@ def _try_on_host(
     key, iv = (
         bytes(bits // 8) for bits in (variant.key_bits or 0, algorithm.default_iv_bits(variant.key_bits))
     )
-    host_build.solve([Trial("forward", key, iv, bytes(range(3)) * message_unit(algorithm))])
+    host_build.solve([Trial("forward", key, iv, bytes(range(3)) * operations.implementation.message_unit)])
     return host_build, []
 
 

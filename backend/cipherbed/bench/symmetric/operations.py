@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 from cipherbed.bench.script import Script
 from cipherbed.bench.symmetric.calls import KindCalls
+from cipherbed.bench.symmetric.invoker import Invoker
 from cipherbed.bench.symmetric.runner import TrialRunner
 from cipherbed.bench.symmetric.trial import Direction
 from cipherbed.catalog.operations import operations_of
@@ -59,9 +61,15 @@ class Operations:
         return entries
 
     def runner(self, script: Script) -> TrialRunner:
-        module = import_module(f"cipherbed.interfaces.{self.implementation.called_as.name}.trials")
-        runner: TrialRunner = module.RUNNER(script, self.kind_calls(self.implementation))
+        runner: TrialRunner = self._trials_module().RUNNER(script, self.kind_calls(self.implementation))
         return runner
+
+    def invoker(self) -> Invoker:
+        invoker: Invoker = self._trials_module().INVOKER(self.kind_calls(self.implementation))
+        return invoker
+
+    def _trials_module(self) -> ModuleType:
+        return import_module(f"cipherbed.interfaces.{self.implementation.called_as.name}.trials")
 
     def _directions_of(self, operations: Collection[str]) -> list[Direction]:
         """A setup alone goes forward: without a message after it, nothing could check it."""

@@ -2,31 +2,37 @@
 
 import math
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from cipherbed.bench.expected import MeasurementPlan
-from cipherbed.bench.planner import Planner
+from cipherbed.bench.findings import Findings
+from cipherbed.bench.inspection.watch import WatchedTrial, WatchPlan
+from cipherbed.bench.planner import Planner, ReferenceFailed
 from cipherbed.bench.request import DEFAULT_BYTES, RunSpec, Selection, Task, Workload
 from cipherbed.bench.script import PAINTED, TIMED, CallMode, Script
 from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.cases import CaseWriter
 from cipherbed.bench.symmetric.checkers import Checker, checker_for
 from cipherbed.bench.symmetric.operations import Operations
+from cipherbed.bench.symmetric.promises import Inspectable, check_promises
 from cipherbed.bench.symmetric.trial import (
     LONG_BYTES,
+    Answer,
     Direction,
     GeneratedMessage,
     Trace,
     Trial,
     cycle_limit,
-    message_unit,
 )
+from cipherbed.bench.symmetric.watched import WatchedTrials
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.variant import Variant
 from cipherbed.sources.implementation import Implementation
-from cipherbed_agent.board_types import BoardType
+from cipherbed.toolchain.records import Build
+from cipherbed_agent.board_types import BoardType, board_types
+from cipherbed_agent.contract import Outcome
 
 _SETUPS = ("table-setup", "key-setup", "decrypt-key-setup", "iv-setup")
 
@@ -122,6 +128,62 @@ class SymmetricPlanner(Planner):
         script.recipes += [measurements[place] for place in sorted(measurements)]
         return check
 
+    def promise_key(self, spec: RunSpec) -> str:
+        reference = self._checker.inspectable_reference()
+        answers = reference and reference.built.record.image_digest
+        return f"{self._iv_sizes(spec)} {self.variant.key_bits} {self.variant.operations} {answers}"
+
+    def check_promises(self, spec: RunSpec, board: BoardType, built: Build) -> Findings:
+        own = Inspectable(self._operations, board, built)
+        return check_promises(own, self._checker.inspectable_reference(), self._iv_sizes(spec))
+
+    def watch_plan(self, spec: RunSpec, built: Build) -> WatchPlan:
+        operations, image = self._operations, built.image
+        assert image
+        trials = WatchedTrials(operations, operations.runner(Script(image)).chunk)
+        wanted: list[tuple[Direction, Trial, Sequence[int], dict[int, str]]] = [
+            (direction, trial, cuts, {})
+            for trial, cuts in trials.for_paths(self._iv_sizes(spec)[0])
+            for direction in operations.directions
+        ]
+        tasks: dict[_Series, dict[int, str]] = {}
+        tables = []
+        for place, task in enumerate(spec.tasks):
+            if task.operation == "table-setup":
+                tables.append(place)
+            else:
+                tasks.setdefault(self._series(task, spec.tasks), {})[place] = task.operation
+        wanted += [(s.direction, trials.trial(s.length, s.iv_bits // 8), (), own) for s, own in tasks.items()]
+
+        backward = [trial for direction, trial, *_ in wanted if direction == "backward"]
+        answers = self._right_answers(backward, spec, built)
+        watched = [
+            trials.watched(trial, answers[trial] if direction == "backward" else None, cuts, own)
+            for direction, trial, cuts, own in wanted
+        ]
+        if setup := operations.invoker().table_setup():
+            watched.insert(0, WatchedTrial("its tables", setup, ["table-setup"], dict.fromkeys(tables, (0,))))
+        return WatchPlan(watched)
+
+    def _right_answers(self, trials: list[Trial], spec: RunSpec, built: Build) -> dict[Trial, Answer]:
+        """Only a check of a tag needs them. Any bytes will do as a ciphertext."""
+        if not self.algorithm.authenticates or not trials:
+            return {
+                trial: Answer(trial.message if isinstance(trial.message, bytes) else b"") for trial in trials
+            }
+        own = Inspectable(self._operations, board_types()[spec.board], built)
+        solver = own if "forward" in self._operations.directions else self._checker.inspectable_reference()
+        answers = solver.answers(trials) if solver else {}
+        if any(trial not in answers for trial in trials):
+            raise ReferenceFailed("it failed to encrypt a message for the leak check", Outcome.CRASHED)
+        return answers
+
+    def _iv_sizes(self, spec: RunSpec) -> list[int]:
+        """In bytes."""
+        default = self.algorithm.default_iv_bits(self.variant.key_bits)
+        asked = [int(task.workload["iv_bits"]) for task in spec.tasks if "iv_bits" in task.workload]
+        return [bits // 8 for bits in dict.fromkeys(asked or [default])]
+
     def _write_random_trials(
         self, script: Script, chunk: int, wanted: list[_Series], spec: RunSpec
     ) -> dict[_Series, list[Trace]]:
@@ -144,7 +206,7 @@ class SymmetricPlanner(Planner):
     def _draw(self, series: _Series, seed: int, number: int) -> tuple[Trial, GeneratedMessage]:
         """The inputs depend on the seed alone, so that implementations and boards meet the same ones."""
         draw = random.Random(f"{seed}/{series.direction}/{number}")
-        unit = message_unit(self.algorithm)
+        unit = self.implementation.message_unit
         empty_call = not series.length and not self.algorithm.manifest.tag_bytes
         length = 16 if empty_call else series.length
         message = GeneratedMessage(draw.randrange(1, 2**32), math.ceil(length / unit) * unit)
@@ -168,7 +230,7 @@ class SymmetricPlanner(Planner):
         entries = self._operations.going(series.direction)[task.operation]
         calls = [[place for entry in entries for place in trace.calls[entry]] for trace in traces]
         length = 0 if task.operation in _SETUPS else series.length
-        padding = -length % message_unit(self.algorithm)
+        padding = -length % self.implementation.message_unit
         return MeasurementPlan(
             task=task,
             samples=calls[: -len(PAINTED)],
@@ -183,7 +245,7 @@ class SymmetricPlanner(Planner):
 
     @property
     def _default_length(self) -> int:
-        return message_unit(self.algorithm) if self.algorithm.is_block_cipher else DEFAULT_BYTES
+        return self.implementation.message_unit if self.algorithm.is_block_cipher else DEFAULT_BYTES
 
 
 def _max_one_shot_bytes(board: BoardType) -> int:

@@ -11,6 +11,7 @@ from cipherbed.bench.selftest import self_test
 from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.cases import CaseWriter
 from cipherbed.bench.symmetric.operations import Operations
+from cipherbed.bench.symmetric.promises import Inspectable
 from cipherbed.bench.symmetric.trial import Answer, Trial
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.cases import Case
@@ -55,10 +56,17 @@ class Reference:
     def __init__(self, operations: Operations) -> None:
         self._operations = operations
         self._implementation = operations.implementation
-        built = build(self._implementation, operations.variant, host_board_type(), operations.entries())
+        built = build(
+            self._implementation,
+            operations.variant,
+            host_board_type(),
+            operations.entries(),
+            inspectable=True,
+        )
         if not built.image:
             raise self._failure(f"does not build: {built.error}", Outcome.BUILD_FAILED)
         self._image: Image = built.image
+        self.inspectable = Inspectable(operations, host_board_type(), built)
 
     def solve(self, trials: Sequence[Trial]) -> list[Answer]:
         """A cipher must also take each output back to its input. Going forward yields the tag."""

@@ -12,7 +12,6 @@ from cipherbed.bench.symmetric.trial import (
     Trace,
     Trial,
     cycle_limit,
-    message_unit,
 )
 from cipherbed.vectors.cases import KeystreamCase
 
@@ -31,7 +30,7 @@ class TrialRunner:
         self._calls = calls
         self._algorithm = calls.implementation.algorithm
         self._digests = self._algorithm.kind.digests
-        room, unit = script.size_of("input"), message_unit(self._algorithm)
+        room, unit = script.size_of("input"), calls.implementation.split_unit
         self.chunk = room - room % unit
 
     def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:

@@ -5,8 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cipherbed.catalog.algorithm import Algorithm
-
 Direction = Literal["forward", "backward"]
 
 LONG_BYTES = 1024
@@ -91,13 +89,6 @@ class Trace:
 
 def cycle_limit(length: int = 0) -> int:
     return _CALL_CYCLES + _BYTE_CYCLES * length
-
-
-def message_unit(algorithm: Algorithm) -> int:
-    """A message's length is a multiple of this."""
-    manifest = algorithm.manifest
-    whole_blocks = algorithm.is_block_cipher or (manifest.template and manifest.template.whole_blocks)
-    return (manifest.block_bytes or 1) if whole_blocks else 1
 
 
 def forged_tag(tag: bytes, place: int) -> bytes:

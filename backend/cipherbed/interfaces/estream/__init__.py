@@ -1,13 +1,16 @@
 """The interface of eSTREAM's stream ciphers."""
 
+import math
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cipherbed.catalog.kind import kinds
 from cipherbed.errors import InputError
 from cipherbed.sources.code import Code, is_under
 from cipherbed.sources.interface import ADAPTERS, Adapter, Interface
+from cipherbed.sources.limits import Limits
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import MAX_SIZE_BYTES, Program, Shape
 from cipherbed_agent.family import Family
@@ -47,6 +50,10 @@ class Estream(Interface):
                 chunk_unit=max(1, min(macros.number("ECRYPT_BLOCKLENGTH") or 1, 1 << 16)),
                 block_calls=blocks,
             )
+
+    def limits(self, program: Program) -> Limits:
+        unit = math.lcm(program.chunk_unit, program.limits.split_at_blocks)
+        return replace(program.limits, split_at_blocks=unit, aligned_pointers=True, no_overlap=True)
 
     def adapter(self, header: str, family: Family) -> Adapter:
         return Adapter("cb_estream.h", ADAPTERS / self.name, (f'-DCB_SOURCE_HEADER="{header}"',))

@@ -1,8 +1,12 @@
 """Trials in eSTREAM's interface."""
 
+from dataclasses import replace
+
+from cipherbed.bench.inspection.invocation import Invocation
 from cipherbed.bench.script import CallMode
+from cipherbed.bench.symmetric.invoker import Invoker
 from cipherbed.bench.symmetric.runner import TrialRunner
-from cipherbed.bench.symmetric.trial import cycle_limit
+from cipherbed.bench.symmetric.trial import Trial, cycle_limit
 
 
 class EstreamTrialRunner(TrialRunner):
@@ -20,4 +24,22 @@ class EstreamTrialRunner(TrialRunner):
         return self._script.call(f"{entry}-blocks", blocks, mode=mode, cycle_limit=cycle_limit(size))
 
 
+class EstreamInvoker(Invoker):
+    def setups(self, trial: Trial) -> list[Invocation]:
+        key_setup, *others = super().setups(trial)
+        return [replace(key_setup, arguments=(len(trial.iv), 8 * len(trial.iv))), *others]
+
+    def _work(
+        self, trial: Trial, data: bytes, expected: bytes | None, position: int, last: bool
+    ) -> Invocation:
+        program, work = (
+            self._calls.implementation.program,
+            super()._work(trial, data, expected, position, last),
+        )
+        if last or not program.block_calls:
+            return work
+        return replace(work, entry=f"{work.entry}-blocks", arguments=(len(data) // program.chunk_unit,))
+
+
 RUNNER = EstreamTrialRunner
+INVOKER = EstreamInvoker

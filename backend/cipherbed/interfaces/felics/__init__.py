@@ -2,11 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cipherbed.catalog.kind import kinds
 from cipherbed.errors import InputError
 from cipherbed.sources.code import Code
 from cipherbed.sources.interface import ADAPTERS, Adapter, Interface, stated_size
+from cipherbed.sources.limits import Limits
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import Program, Shape
 from cipherbed_agent.family import Family
@@ -42,6 +44,9 @@ class Felics(Interface):
                 decrypt_key_setup=bool(code.defining("RunDecryptionKeySchedule", folder)),
                 decrypts=code.mentions("Decrypt", folder),
             )
+
+    def limits(self, program: Program) -> Limits:
+        return replace(program.limits, aligned_pointers=True)
 
     def adapter(self, header: str, family: Family) -> Adapter:
         defines = (f"-D{family.uploads.felics_macro}", f'-DCB_SOURCE_HEADER="{header}"')

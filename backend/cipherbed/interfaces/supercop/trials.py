@@ -1,12 +1,15 @@
 """Trials in SUPERCOP's interface."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cipherbed.bench.expected import Check
+from cipherbed.bench.inspection.invocation import Invocation, Output, Secret
 from cipherbed.bench.script import PLAIN, CallMode, Script
 from cipherbed.bench.symmetric.calls import KindCalls
+from cipherbed.bench.symmetric.invoker import Invoker
 from cipherbed.bench.symmetric.runner import READ_BYTES, TrialRunner
-from cipherbed.bench.symmetric.trial import Answer, GeneratedMessage, Trace, Trial
+from cipherbed.bench.symmetric.trial import Answer, GeneratedMessage, Trace, Trial, cycle_limit
 from cipherbed.vectors.cases import KeystreamCase
 
 
@@ -83,4 +86,44 @@ class SupercopTrialRunner(TrialRunner):
             )
 
 
+class SupercopInvoker(Invoker):
+    def setups(self, trial: Trial) -> list[Invocation]:
+        return []
+
+    def message(
+        self, trial: Trial, answer: Answer, cuts: Sequence[int] = (), aad_cuts: Sequence[int] = ()
+    ) -> list[Invocation]:
+        message, tag_bytes = trial.message, self._tag_bytes
+        assert isinstance(message, bytes)
+        size, limit = len(message), cycle_limit(len(message) + len(trial.aad))
+        given = {"key": trial.key, "iv": trial.iv, "aad": trial.aad}
+        inputs = {name: data for name, data in given.items() if data} | {
+            "input": message + (trial.tag or b"")
+        }
+        if self._digests:
+            digest = Output("digest", "tag", 0, tag_bytes, answer.tag)
+            secrets = [Secret("message", "input", 0, size)]
+            return [Invocation("hash", limit, (size,), inputs, {"tag": tag_bytes}, [digest], secrets)]
+
+        key = Secret("key", "key", 0, len(trial.key))
+        secrets = [key, Secret("plaintext", "input", 0, size)]
+        outputs = [Output("ciphertext", "output", 0, size, answer.output)]
+        if not tag_bytes:
+            return [Invocation("packet", limit, (size,), inputs, {"output": size}, outputs, secrets)]
+        # SUPERCOP gives a decryption as much room as its input has, tag included.
+        writes = {"output": size + tag_bytes, "length": 8}
+        if trial.direction == "forward":
+            outputs += [Output("tag", "output", size, tag_bytes, answer.tag), _length(size + tag_bytes)]
+            return [Invocation("encrypt", limit, (size, len(trial.aad)), inputs, writes, outputs, secrets)]
+        outputs = [Output("plaintext", "output", 0, size, answer.output), _length(size)] * answer.accepted
+        secrets = [key, Secret("received tag", "input", size, tag_bytes)]
+        arguments = (size + tag_bytes, len(trial.aad))
+        return [Invocation("decrypt", limit, arguments, inputs, writes, outputs, secrets, answer.accepted)]
+
+
+def _length(expected: int) -> Output:
+    return Output("length", "length", 0, 8, expected.to_bytes(8, "little"))
+
+
 RUNNER = SupercopTrialRunner
+INVOKER = SupercopInvoker

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from cipherbed.bench.numeric import parameters
-from cipherbed.bench.numeric.calls import Calls, packed
+from cipherbed.bench.numeric.calls import ALL, Calls, packed
 from cipherbed.bench.numeric.costs import SETUP_PRODUCTS
 from cipherbed.bench.numeric.planner import NumericPlanner, Places, Trial
 from cipherbed.bench.planner import Planner
@@ -51,7 +51,7 @@ class Modular(NumericPlanner):
         setup = calls.make("key-setup", packed(self.size, modulus))
         operands = [trial.draw.randrange(modulus) for _ in range(2 if operation == "multiply" else 1)]
         for place, operand in enumerate(operands):
-            calls.make("load", packed(self.size, operand), place, measured=False)
+            calls.make("load", packed(self.size, operand), place, measured=False, secret=("operand", ALL))
         product = calls.make(operation)
         calls.make("result", measured=False)
         calls.expect("product", packed(self.size, operands[0] * operands[-1] % modulus))

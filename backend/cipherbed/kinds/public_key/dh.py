@@ -101,7 +101,9 @@ class DiffieHellman(NumericPlanner):
             entry = "shared"
         if entry != "public":
             data, base = packed(self.size, y) + data, y
-        places["exponentiate"] = [calls.make(entry, data, bits // 8, products=power_products(bits))]
+        exponents = slice(0 if entry == "public" else self.size, None)
+        call = calls.make(entry, data, bits // 8, products=power_products(bits), secret=("key", exponents))
+        places["exponentiate"] = [call]
         calls.expect("power", packed(self.size, pow(base, x, group.p) * factor % group.p))
         return places
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 
 from cipherbed.bench.numeric import parameters
-from cipherbed.bench.numeric.calls import Calls, packed
+from cipherbed.bench.numeric.calls import ALL, Calls, packed
 from cipherbed.bench.numeric.costs import SETUP_PRODUCTS, power_products
 from cipherbed.bench.numeric.keygen import KeygenPlanner
 from cipherbed.bench.numeric.parameters import RsaKey
@@ -22,10 +22,12 @@ def set_up(calls: Calls, form: str, key: RsaKey, measured: bool = True) -> int:
     if form == "public":
         return calls.make("public-setup", packed(size, key.n), key.e, measured=measured)
     if form == "private":
-        return calls.make("private-setup", packed(size, key.n, key.d), measured=measured)
+        return calls.make(
+            "private-setup", packed(size, key.n, key.d), measured=measured, secret=("key", slice(size, None))
+        )
     p, q, d = key.p, key.q, key.d
     data = packed(size // 2, p, q, d % (p - 1), d % (q - 1), pow(q, -1, p))
-    return calls.make("crt-setup", data, measured=measured)
+    return calls.make("crt-setup", data, measured=measured, secret=("key", ALL))
 
 
 def permutation_products(form: str, bits: int) -> float:

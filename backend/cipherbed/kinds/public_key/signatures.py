@@ -92,7 +92,7 @@ class _Signatures(NumericPlanner):
         signer = self._signer(q_bits, draw.randrange(1, q))
         k, message = draw.randrange(1, 2**32 if trial.brief else q), draw.randbytes(MESSAGE_BYTES)
         signature = self.signature(signer, k, message)
-        setup = self._set_up(calls, signer)
+        setup = self._set_up(calls, signer, signs=operation == "sign")
         if operation == "sign":
             return {"key-setup": setup, "sign": [self._sign(calls, signer, k, message, signature)]}
         if trial.painted and trial.number:
@@ -130,17 +130,28 @@ class _Signatures(NumericPlanner):
         group = parameters.group(self.bits, q_bits)
         return Signer(group, "sha1" if q_bits <= 160 else "sha256", x, self.public_key(group, x))
 
-    def _set_up(self, calls: Calls, signer: Signer) -> list[int]:
+    def _set_up(self, calls: Calls, signer: Signer, signs: bool = False) -> list[int]:
         group, size = signer.group, signer.q_bytes
         domain = packed(self.size, group.p, group.g) + packed(size, group.q)
         return [
             calls.make("group-setup", domain, size, _HASH_BYTES[signer.hash]),
-            calls.make("key-setup", packed(self.size, signer.y) + packed(size, signer.x), _WITH_SECRET),
+            calls.make(
+                "key-setup",
+                packed(self.size, signer.y) + packed(size, signer.x),
+                _WITH_SECRET,
+                secret=("key", slice(self.size, None)) if signs else None,
+            ),
         ]
 
     def _sign(self, calls: Calls, signer: Signer, k: int, message: bytes, signature: tuple[int, int]) -> int:
         size = signer.q_bytes
-        place = calls.make("sign", packed(size, k) + message, len(message), products=power_products(8 * size))
+        place = calls.make(
+            "sign",
+            packed(size, k) + message,
+            len(message),
+            products=power_products(8 * size),
+            secret=("nonce", slice(size)),
+        )
         calls.expect("signature", packed(size, *signature))
         return place
 

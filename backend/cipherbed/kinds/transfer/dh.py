@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from cipherbed.bench.numeric import parameters
-from cipherbed.bench.numeric.calls import Calls, packed
+from cipherbed.bench.numeric.calls import ALL, Calls, packed
 from cipherbed.bench.numeric.costs import power_products, product_cycles
 from cipherbed.bench.numeric.planner import Places, Trial, full_length
 from cipherbed.bench.request import Selection, Task, Workload
@@ -59,7 +59,13 @@ class DhTransfer(TransferPlanner):
         peer, products = draw.randrange(2, group.p - 1), power_products(self.bits)
         agreement = [
             calls.make("key-setup", packed(self.size, group.p, group.g), measured=agreeing),
-            calls.make("agree", packed(self.size, peer, x), products=products, measured=agreeing),
+            calls.make(
+                "agree",
+                packed(self.size, peer, x),
+                products=products,
+                measured=agreeing,
+                secret=("key", slice(self.size, None)),
+            ),
         ]
         key = packed(self.size, pow(peer, x, group.p))[-_RC4_KEY_BYTES:]
         if agreeing:
@@ -75,7 +81,11 @@ class DhTransfer(TransferPlanner):
         places, reads, chunk = [calls.make("start")], [], calls.script.size_of("io") // 2
         for start in range(0, len(data), chunk):
             part = data[start : start + chunk]
-            places.append(calls.make(operation, part, len(part)))
+            places.append(
+                calls.make(
+                    operation, part, len(part), secret=("plaintext", ALL) if operation == "encrypt" else None
+                )
+            )
             reads.append(calls.read(len(part)))
         calls.expect_joined("ciphertext" if operation == "encrypt" else "recovered file", reads, result)
         return places

@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection
 
 from cipherbed.bench.numeric import parameters
-from cipherbed.bench.numeric.calls import Calls, packed
+from cipherbed.bench.numeric.calls import ALL, Calls, packed
 from cipherbed.bench.numeric.parameters import RsaKey
 from cipherbed.bench.numeric.planner import Places, Trial, number
 from cipherbed.bench.request import SCALED, Selection, Task, Workload
@@ -81,7 +81,7 @@ class RsaTransfer(TransferPlanner):
         blocks = _cut(file, block_bytes)
         places, reads = [calls.make("start", b"", len(file), block_bytes)], []
         for start in range(0, len(blocks) * block_bytes, block_bytes):
-            places.append(calls.make("encrypt", file[start : start + block_bytes]))
+            places.append(calls.make("encrypt", file[start : start + block_bytes], secret=("plaintext", ALL)))
             reads.append(calls.read(self.size))
         calls.expect_joined("ciphertext", reads, b"".join(self._sealed(key, block) for block in blocks))
         return places

@@ -62,8 +62,11 @@ def _run_info(run: Run) -> RunInfo:
 
 def run_detail(db: Session, user: UserInfo | None, run_id: int) -> RunDetail:
     run = visible_run(db, user, run_id)
+    info = _run_info(run)
+    if run.upload_id and user is None:  # A visitor may see a published source's results, but not its text.
+        info = info.with_leaks(lambda leak: leak.model_copy(update={"code": None}))
     return RunDetail(
-        **dict(_run_info(run)),
+        **dict(info),
         spec=run.spec,
         symbols=run.symbols,
         build_log=run.build_log,

@@ -22,8 +22,7 @@ _COMMIT_SHOWN = 12
 
 
 def benchmark_of(run: Run) -> Benchmark:
-    fields = dict(run.record) | {"cpu": run.cpu, "clock_hz": run.clock_hz}
-    return Benchmark.model_validate(fields, from_attributes=True)
+    return Benchmark.of(run.record)
 
 
 def _benchmarks(db: Session, job: Job) -> list[Benchmark]:

@@ -60,8 +60,8 @@ def _same_code(old: Evidence, new: Evidence) -> bool:
     return old.build.model_dump(include=facts) == new.build.model_dump(include=facts)
 
 
-def _strength(cell: Cell) -> tuple[int, int]:
-    return check_strength(cell.check), cell.samples or 0
+def _strength(cell: Cell) -> tuple[int, bool, int]:
+    return check_strength(cell.check), cell.inspected, cell.samples or 0
 
 
 def _repeats(failed: Evidence, passed: Evidence) -> bool:

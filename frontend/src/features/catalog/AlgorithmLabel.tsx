@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/types";
 import { AlgorithmLink } from "@/ui/links";
-import { MarkTag } from "@/ui/tags";
+import { LimitTags, MarkTag } from "@/ui/tags";
 
 import { SecurityTag } from "./SecurityTag";
 
@@ -10,7 +10,7 @@ type Label = Pick<
   Schemas["Row"],
   "algorithm" | "title" | "detail" | "status" | "colour" | "catalogued" | "marks"
 > &
-  Partial<Pick<Schemas["Row"], "authenticated" | "status_reason">>;
+  Partial<Pick<Schemas["Row"], "authenticated" | "status_reason" | "limits">>;
 
 /** A variant, with its colour and all that a reader must be told about it. */
 export function AlgorithmLabel({ label, swatch }: { label: Label; swatch?: ReactNode }) {
@@ -26,7 +26,8 @@ export function AlgorithmLabel({ label, swatch }: { label: Label; swatch?: React
       <SecurityTag status={label.status} reason={label.status_reason} authenticated={label.authenticated} />{" "}
       {label.marks.map((mark) => (
         <MarkTag key={mark} mark={mark} />
-      ))}
+      ))}{" "}
+      <LimitTags limits={label.limits} />
     </span>
   );
 }

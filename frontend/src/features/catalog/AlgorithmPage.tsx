@@ -4,7 +4,7 @@ import { Fragment } from "react";
 
 import type { Algorithm, Catalog } from "@/api/types";
 import { useLiveResults } from "@/features/jobs/queries";
-import { bytes, NO_FIGURE, sentence } from "@/lib/format";
+import { bytes, leaks, NO_FIGURE, sentence } from "@/lib/format";
 import { DataTable } from "@/ui/DataTable";
 import { AlgorithmLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
@@ -156,6 +156,7 @@ function Implementations({ algorithm }: { algorithm: Algorithm }) {
             cell: (one) => (
               <>
                 {one.description}
+                {one.leaks?.length ? ` On some boards it ${leaks(one.leaks)}.` : ""}
                 {one.options.map(({ name, values, description }) => (
                   <Group key={name} gap="xs" style={{ rowGap: 0 }}>
                     <code>

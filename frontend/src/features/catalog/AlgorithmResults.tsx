@@ -42,15 +42,15 @@ export function AlgorithmResults({ algorithm, catalog }: Props) {
             )}
             {all.length > 0 && (
               <Section
-                title="Timing variation"
-                about="Whether exact counts differed between random keys and inputs. Equal counts over some inputs prove nothing of the others."
+                title="Timing leaks"
+                about="Whether a secret decides a branch, an address or how long an instruction takes, on each board."
                 actions={
                   <Link to="/" search={{ view: "histogram", algorithm: algorithm.slug }}>
                     See the samples
                   </Link>
                 }
               >
-                <Variation catalog={catalog} cells={all} />
+                <Leaks catalog={catalog} cells={all} />
               </Section>
             )}
           </>
@@ -222,12 +222,12 @@ function Best({ algorithm, catalog, cells, missing, status }: BestProps) {
   );
 }
 
-function Variation({ catalog, cells }: { catalog: Catalog; cells: Cell[] }) {
-  const assessed = cells.filter((cell) => cell.timing === "varies" || cell.timing === "no-variation");
+function Leaks({ catalog, cells }: { catalog: Catalog; cells: Cell[] }) {
+  const assessed = cells.filter((cell) => cell.leak_kinds !== null);
   if (assessed.length === 0) {
     return (
       <Text size="sm" c="dimmed">
-        Not assessed: that takes several samples on a board with exact counts.
+        Not assessed: that takes a new run on another board than the host.
       </Text>
     );
   }
@@ -235,29 +235,19 @@ function Variation({ catalog, cells }: { catalog: Catalog; cells: Cell[] }) {
     .map(([build, own]) => ({ build, cells: own }))
     .sort((a, b) => naturally(a.build, b.build));
   const columns = boardColumns<(typeof rows)[number]>(catalog, assessed, (own) => {
-    const varying = [
-      ...groupBy(
-        own.filter((cell) => cell.timing === "varies"),
-        (cell) => cell.operation,
-      ),
-    ];
-    if (varying.length === 0)
-      return format.timing("no-variation", Math.min(...own.map((cell) => cell.samples ?? 0)));
-    return (
-      <div style={{ whiteSpace: "normal" }}>
-        <Tag tone="warn">varies with the data</Tag>{" "}
-        {varying.map(([operation, [{ run_id }]], at) => (
-          <span key={operation}>
-            {at > 0 && ", "}
-            {run_id && <RunLink id={run_id}>{format.words(operation)}</RunLink>}
-          </span>
-        ))}
-      </div>
+    const run = own.find((cell) => cell.leak_kinds?.length)?.run_id;
+    const text = format.leaks(own.flatMap((cell) => cell.leak_kinds ?? []));
+    return run ? (
+      <RunLink id={run}>
+        <Tag tone="warn">{text}</Tag>
+      </RunLink>
+    ) : (
+      text
     );
   });
   return (
     <DataTable
-      label="Timing variation"
+      label="Timing leaks"
       rows={rows}
       rowKey={(row) => row.build}
       columns={[{ title: "Implementation", cell: (row) => row.build }, ...columns]}

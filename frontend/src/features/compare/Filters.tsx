@@ -54,6 +54,12 @@ function choicesOf(
         { value: "c", label: "C" },
         { value: "assembly", label: "Assembly" },
       ];
+    case "leaks":
+      return [
+        { value: "none", label: "None found" },
+        { value: "found", label: "Found" },
+        { value: "not-assessed", label: "Not assessed" },
+      ];
     case "option":
       return unique([...(comparison?.options ?? []), ...chosen]);
     default:

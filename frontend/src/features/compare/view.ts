@@ -46,6 +46,7 @@ export const FILTERS = {
   language: "Language",
   option: "Option",
   basis: "Basis",
+  leaks: "Timing leaks",
   fits: "Only what fits the budgets",
 };
 export type Filter = keyof typeof FILTERS;

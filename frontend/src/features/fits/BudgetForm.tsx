@@ -23,6 +23,7 @@ export const DEFAULTS = {
   rank: "time",
   weak: "",
   broken: "",
+  leaky: "",
   basis: "",
 } satisfies Record<keyof Budget, string>;
 
@@ -94,6 +95,12 @@ export function BudgetForm({ asked, onChange }: Props) {
           label="Include broken"
           checked={asked.broken === "true"}
           onChange={({ target }) => onChange({ broken: target.checked ? "true" : "" })}
+        />
+        <Checkbox
+          size="xs"
+          label="Include all that leak"
+          checked={asked.leaky === "true"}
+          onChange={({ target }) => onChange({ leaky: target.checked ? "true" : "" })}
         />
       </div>
     </div>

@@ -1,9 +1,9 @@
 import type { Schemas } from "@/api/types";
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
-import { NO_FIGURE } from "@/lib/format";
+import { leaks, NO_FIGURE } from "@/lib/format";
 import { type Column, DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
-import { BasisTag } from "@/ui/tags";
+import { BasisTag, Tag } from "@/ui/tags";
 
 import classes from "./fits.module.css";
 
@@ -37,7 +37,16 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
         {
           title: "Algorithm",
           minWidth: "10rem",
-          cell: (one) => <AlgorithmLabel label={one} />,
+          cell: (one) => (
+            <>
+              <AlgorithmLabel label={one} />{" "}
+              {one.leak_kinds?.length !== 0 && (one.leak_kinds ?? one.lacks.length === 0) && (
+                <Tag tone={one.leak_kinds ? "warn" : "quiet"}>
+                  {one.leak_kinds ? leaks(one.leak_kinds) : "leaks not assessed"}
+                </Tag>
+              )}
+            </>
+          ),
         },
         {
           title: "Strength",

@@ -51,13 +51,14 @@ export function Measurements({ run }: { run: Run }) {
           })),
           { title: "Stack", kind: "number", cell: (one) => format.optional(one.stack_bytes, format.bytes) },
           {
-            title: "Timing variation",
+            title: "Samples",
             kind: "nowrap",
-            cell: (one) => (
-              <Tag tone={one.timing === "varies" ? "warn" : "quiet"}>
-                {format.timing(one.timing, one.samples)}
-              </Tag>
-            ),
+            cell: (one) =>
+              one.timing === "varies" ? (
+                <Tag tone="warn">timing varies with the data</Tag>
+              ) : (
+                `${format.count(one.samples)}${one.timing === "no-variation" ? ", all equal" : ""}`
+              ),
           },
         ]}
       />

@@ -9,10 +9,11 @@ import * as format from "@/lib/format";
 import { JobLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Loaded, Notice } from "@/ui/states";
-import { BasisExplained, MARKS, OUTCOME_TONES } from "@/ui/tags";
+import { BasisExplained, LimitTags, MARKS, OUTCOME_TONES } from "@/ui/tags";
 import { Facts, Log } from "@/ui/text";
 import { usePathPart } from "@/ui/useUrlState";
 
+import { Checked, Leaks } from "./Findings";
 import { Footprint } from "./Footprint";
 import { Measurements } from "./Measurements";
 import { Profile } from "./Profile";
@@ -43,6 +44,7 @@ export function RunPage() {
             <Group gap="xs">
               <RunState run={run} />
               <SecurityTag {...run.security} />
+              <LimitTags limits={run.limits} />
               {run.basis && (
                 <Text size="xs" c="dimmed">
                   <BasisExplained basis={run.basis} />
@@ -62,10 +64,12 @@ export function RunPage() {
               </Notice>
             ))}
             {run.measurements.length > 0 && <Measurements run={run} />}
+            <Leaks run={run} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               <Samples run={run} />
               <Footprint run={run} board={board} />
             </SimpleGrid>
+            <Checked run={run} />
             <Profile run={run} />
             <Symbols run={run} />
             <Provenance run={run} />

@@ -1,4 +1,4 @@
-/* An AEAD over a block cipher that needs its lengths first, as CCM does. Its tag depends on nothing else. */
+/* An AEAD over a block cipher that needs its lengths first, as CCM does. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +15,6 @@ void cb_counted_init(cb_counted_ctx *ctx, const uint8_t *key, const uint8_t *non
 void cb_counted_lengths(cb_counted_ctx *ctx, size_t aad_length, size_t length);
 void cb_counted_aad(cb_counted_ctx *ctx, const uint8_t *in, size_t length);
 void cb_counted_encrypt(cb_counted_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length);
-#define cb_counted_decrypt cb_counted_encrypt
+void cb_counted_decrypt(cb_counted_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length);
 void cb_counted_tag(cb_counted_ctx *ctx, uint8_t *tag);
 int cb_counted_verify(cb_counted_ctx *ctx, const uint8_t *tag);

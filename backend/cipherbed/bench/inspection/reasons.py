@@ -1,0 +1,99 @@
+"""The promises of an interface, and the reason that is given when code breaks one."""
+
+from typing import Literal
+
+from cipherbed import units
+from cipherbed.bench.findings import Failure
+from cipherbed.bench.inspection.script import MAX_CYCLES, Made
+from cipherbed.bench.places import line_at, place_text
+from cipherbed.toolchain.records import ImageLayout
+from cipherbed_agent.contract import Outcome
+
+Promise = Literal[
+    "lengths", "long-call", "long-stream", "iv-carry", "splits", "in-place", "alignment", "dirty-context",
+    "reuse", "two-contexts", "writes", "const-inputs", "convention", "forgeries",
+]  # fmt: skip
+
+TITLES: dict[Promise, str] = {
+    "lengths": "every length",
+    "long-call": "one long call",
+    "long-stream": "a long stream",
+    "iv-carry": "an IV just below a carry",
+    "splits": "any split into calls",
+    "in-place": "in place",
+    "alignment": "any pointer alignment",
+    "dirty-context": "any content in a context before setup",
+    "reuse": "a second IV or message",
+    "two-contexts": "two contexts in turn",
+    "writes": "no write outside the output, context and stack",
+    "const-inputs": "no write to a const input",
+    "convention": "the calling convention",
+    "forgeries": "forgeries are rejected",
+}
+
+_NEAR_BYTES = 128
+"""An address this close to a buffer is given from that buffer."""
+
+
+def broken(promise: Promise, occasion: str, problem: str, outcome: Outcome = Outcome.WRONG_OUTPUT) -> Failure:
+    return Failure(outcome=outcome, reason=f'broken promise "{TITLES[promise]}": for {occasion}, {problem}')
+
+
+def function_of(layout: ImageLayout, entry: str) -> str:
+    return " and ".join(layout.callees[entry]) or entry
+
+
+def place_of(layout: ImageLayout, entry: str, pc: int, own_pc: int) -> str:
+    line, own = (line_at(layout.lines, address) for address in (pc, own_pc))
+    if line and own and not line.file:
+        return f"{place_text(own)}, by way of {line.function},"
+    known = line or own
+    return place_text(known) if known else function_of(layout, entry)
+
+
+def stopped(layout: ImageLayout, made: Made, promise: Promise | None, occasion: str) -> Failure:
+    """`promise` is the one that the call was meant to check."""
+    stop, entry = made.stop, made.invocation.entry
+    assert stop
+    place = place_of(layout, entry, stop.pc, stop.own_pc)
+    match stop.type:
+        case "write":
+            kind, where = _write_target(made, stop.address)
+            # Any other stray write would have shown before there were two contexts.
+            return broken(
+                promise if promise == "two-contexts" else kind, occasion, f"{place} writes to {where}"
+            )
+        case "convention":
+            return broken("convention", occasion, f"in {place.removesuffix(',')}: {stop.text}")
+        case "timer":
+            problem = f"{place} writes to the timer register at {stop.address:#x}, so it cannot be timed"
+            return broken("writes", occasion, problem)
+        case "overflow":
+            reason = f"for {occasion}, {place} takes more than {stop.address:,} bytes of stack"
+            return Failure(outcome=Outcome.STACK_OVERFLOW, reason=reason)
+        case "budget":
+            reason = f"checking its promises takes more than {MAX_CYCLES:,} cycles, which is the limit"
+            return Failure(outcome=Outcome.TIMED_OUT, reason=reason)
+    outcome = Outcome.CRASHED if stop.type == "crash" else Outcome.TIMED_OUT
+    problem = f"{place} {'crashes' if stop.type == 'crash' else 'does not end'}: {stop.text}"
+    if promise:
+        return broken(promise, occasion, problem, outcome)
+    return Failure(outcome=outcome, reason=f"for {occasion}, {problem}")
+
+
+def _write_target(made: Made, address: int) -> tuple[Promise, str]:
+    invocation = made.invocation
+    writable = dict(invocation.writes)
+    if "context" in made.buffers:
+        writable["context"] = made.buffers["context"][1]
+    for name, data in invocation.inputs.items():
+        if name not in writable and 0 <= (offset := address - made.buffers[name][0]) < len(data):
+            return "const-inputs", f"byte {offset} of its {name}"
+    for name, length in writable.items():
+        offset = address - made.buffers[name][0]
+        if -_NEAR_BYTES <= offset < length + _NEAR_BYTES:
+            return "writes", f"offset {offset} of its {name}, which has {units.counted(length, 'byte')}"
+    for name, (start, size) in made.buffers.items():
+        if start <= address < start + size:
+            return "writes", f"byte {address - start} of the caller's {name}"
+    return "writes", f"the address {address:#x}"
