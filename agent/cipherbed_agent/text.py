@@ -11,11 +11,13 @@ def _read(data: bytes) -> UnicodeDammit:
 
 
 def decode_text(data: bytes) -> str:
-    return _read(data).unicode_markup or ""
+    return _read(data).unicode_markup or "" if data else ""  # It would log a warning for no bytes.
 
 
 def ascii_compatible(data: bytes) -> bytes:
     """For a compiler. An 8-bit encoding stays as it is, since its bytes may be in a string literal."""
+    if not data:
+        return data
     text = _read(data)
     encoding = text.original_encoding or "utf-8"
     return (text.unicode_markup or "").encode("utf-8" if encoding.startswith("utf") else encoding)

@@ -50,7 +50,7 @@ def prepare(spec: RunSpec, source: Source | None = None) -> Prepared:
     plan, expected = script.finish(check, stack_shortfall_reason(built, board, planner))
     expected = expected.model_copy(update={"findings": findings, "lines": built.layout.lines})
     if _may_mask_interrupts(findings, built.image) and (limit := board.family.inspector.masked_call_cycles):
-        plan = _timed_without_interrupts(plan, limit)
+        plan = timed_without_interrupts(plan, limit)
     if spec.profile:
         plan = plan.with_profile(built.functions)
     return Prepared(build=built, plan=plan, expected=expected)
@@ -61,7 +61,7 @@ def _may_mask_interrupts(findings: Findings, image: Image) -> bool:
     return findings.masks_interrupts or (image.uploaded and bool(findings.assessment.leaks))
 
 
-def _timed_without_interrupts(plan: Plan, cycle_limit: int) -> Plan:
+def timed_without_interrupts(plan: Plan, cycle_limit: int) -> Plan:
     """The third argument of a timed call asks the platform for that."""
 
     def changed(step: Step) -> Step:

@@ -2,9 +2,11 @@
 
 import pytest
 
+from cipherbed.bench.prepare import timed_without_interrupts
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
+from cipherbed_agent.contract import Plan
 from cipherbed_agent.families.avr.boards import DirectBoard
 from scripts.support.avr_probes import around_overflows, harness_cost, probe
 
@@ -29,6 +31,16 @@ def stack_of(built, board, count, value):
 def test_cycles_equal_the_emulators_own_counter(slug, lengths):
     built = probe(slug)
     assert built.self_timed(direct(slug), lengths) == built.counted(board_types()[slug], lengths) == lengths
+
+
+@pytest.mark.parametrize("slug", CHIPS)
+def test_cycles_are_as_exact_with_no_interrupt_up_to_a_limit(slug):
+    built, limit = probe(slug), board_types()[slug].family.inspector.masked_call_cycles
+    lengths = [0, 1, *range(31, 1100), *range(16_300, 16_450), 65_536, 262_144, limit]
+    plan = timed_without_interrupts(Plan(steps=[built.lasting(n) for n in (*lengths, 2**26 + 100)]), limit)
+    observed = built.play(direct(slug), plan.steps)
+    assert [step.cycles for step in observed.steps] == lengths
+    assert observed.fault.outcome == "timed-out"
 
 
 @pytest.mark.parametrize("slug", CHIPS)

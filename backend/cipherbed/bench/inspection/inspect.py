@@ -71,7 +71,7 @@ def inspect(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> 
         [*common, image.digest, spec.tasks],
         lambda: watch(subject, memory, planner.watch_plan(spec, built), len(spec.tasks), room),
     )
-    checked = watched.assessment.checked | promises.assessment.checked
+    checked = promises.assessment.checked | watched.assessment.checked
     assessment = watched.assessment.model_copy(update={"checked": checked, "limits": limits.texts()})
     assessment = assessment.with_leaks(lambda leak: _with_code(leak, implementation.source))
     return watched.model_copy(update={"assessment": assessment})

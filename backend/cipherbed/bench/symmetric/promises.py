@@ -152,6 +152,7 @@ def _checked(
         "lengths": "one block"
         if algorithm.is_block_cipher
         else f"every length of {parts} from 0 to {dense} bytes",
+        "splits": TITLES["splits"] if implementation.split_unit == 1 else "splits at whole blocks",
         "long-call": "one call of over 255 bytes",
         "long-stream": f"a message of {stream_bytes:,} bytes",
     }

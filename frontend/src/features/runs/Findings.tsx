@@ -13,7 +13,7 @@ const KINDS: Record<Leak["kind"], string> = {
   duration: "Instruction time",
 };
 
-export function Leaks({ run: { leaks, timing_neutral, outcome } }: { run: Run }) {
+export function Leaks({ run: { leaks, timing_neutral, outcome, measurements } }: { run: Run }) {
   if (outcome !== "passed") return null;
   return (
     <Section
@@ -32,7 +32,10 @@ export function Leaks({ run: { leaks, timing_neutral, outcome } }: { run: Run })
       )}
       {leaks?.length === 0 && (
         <Text size="sm">
-          No secret changes the time that this code takes here. Power and radiation are not examined.
+          No secret was seen to change the time that this code takes here.
+          {measurements.some(({ timing }) => timing === "varies") &&
+            " Its samples differ, so public data such as the IV does."}{" "}
+          Power and radiation are not examined.
         </Text>
       )}
       {leaks && leaks.length > 0 && <Lines label="Leaks" leaks={leaks} />}
