@@ -28,6 +28,7 @@ uint8_t data[256] __attribute__((aligned(32)));
 void cb_empty_entry(void) {}
 const cb_buffer cb_buffers[] = {{data, sizeof data, true}};
 const uint8_t cb_buffer_count = 1, cb_build_id[8] = {0};
+const bool cb_repeatable = true;
 """
 
 
