@@ -35,7 +35,8 @@ from cipherbed.server.jobs.service import submit
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.labs.service import create_lab
 from cipherbed.server.migrate import migrate
-from cipherbed.server.queue.builder import build_next
+from cipherbed.server.queue.builder import Builder
+from cipherbed.server.queue.task_process import TaskProcess
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
 from cipherbed_agent.boards.base import BoardConfig
@@ -60,8 +61,7 @@ def fill(runtime: Runtime) -> tuple[UserInfo, str]:
             submit(db, owner, ONE_RUN)
         lab = credentials.CredentialOwner(lab_id=create_lab(db, "pretend").id)
         token = credentials.create_token(db, lab, NewToken(name="load")).token
-    while build_next(runtime):
-        pass
+    build_all(runtime)
     columns = ", ".join(name for name in Run.__table__.columns.keys() if name != "id")  # noqa: SIM118
     with runtime.transaction() as db:
         copies = {"copies": (QUEUED + RATE * SECONDS) // OWNERS}
@@ -131,11 +131,17 @@ def _play(lease: Lease) -> Any:
         return play(board, lease.image, lease.plan).model_dump(mode="json", exclude_defaults=True)
 
 
+def build_all(runtime: Runtime) -> None:
+    with closing(TaskProcess()) as process:
+        while Builder(runtime, process).build_next():
+            pass
+
+
 def queue_ci_run(runtime: Runtime, owner: UserInfo) -> tuple[int, float]:
     """Its id, and when it was ready for a board."""
     with runtime.transaction() as db:
         job = submit(db, owner, ONE_RUN.model_copy(update={"priority": "ci"}))
-    build_next(runtime)
+    build_all(runtime)
     ready = time.monotonic()
     with runtime.snapshot() as db:
         return db.execute(text("SELECT id FROM run WHERE job_id = :job"), {"job": job}).scalar_one(), ready

@@ -58,6 +58,7 @@ def expand(selection: Selection, source: Source | None = None) -> list[RunSpec]:
     for item in wanted:
         try:
             for run in _runs(item, boards, selection):
+                run.require_work_within_limits()
                 runs[run.model_dump_json()] = run
                 if len(runs) > MAX_RUNS:
                     raise InputError(f"That is more than {MAX_RUNS:,} runs. Split it into smaller jobs.")

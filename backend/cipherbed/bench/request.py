@@ -6,12 +6,17 @@ from pydantic import ConfigDict, Field, model_validator
 
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.variant import Variant
+from cipherbed.errors import InputError
 from cipherbed.toolchain.compilers import label_on
 from cipherbed_agent.contract import Model
 
 MAX_MESSAGE_BYTES = 65_536
 MAX_SAMPLES = 1_000
 MAX_RUNS = 5_000
+MAX_RUN_SAMPLES = 10_000
+"""Of all a run's measurements together."""
+MAX_RUN_BYTES = 16 << 20
+"""A run's samples times the sum of its message lengths."""
 DEFAULT_SEED = 1
 DEFAULT_BYTES = 128
 
@@ -91,3 +96,18 @@ class RunSpec(Model):
     @property
     def label(self) -> str:
         return label_on(self.board, self.variant)
+
+    def require_work_within_limits(self) -> None:
+        """Planning takes time and memory in proportion to this work. Raises `InputError`."""
+        messages = {frozenset(task.workload.items()): task.length for task in self.tasks}
+        limits = [
+            (len(self.tasks), MAX_RUN_SAMPLES, "measurements", "samples"),
+            (sum(messages.values()), MAX_RUN_BYTES, "bytes of messages", "bytes"),
+        ]
+        each, limit, noun, unit = max(limits, key=lambda row: row[0] / row[1])
+        if self.samples * each > limit:
+            raise InputError(
+                f"{self.label} on {self.board} is too much work for one run: {self.samples:,} samples of "
+                f"{each:,} {noun} are {self.samples * each:,} {unit}, and the limit is {limit:,}. "
+                f"Choose at most {limit // each:,} samples, or fewer lengths."
+            )

@@ -84,9 +84,9 @@ def api(
 
 @command.command()
 def builder() -> None:
-    """Compile and plan runs. Any number may run side by side."""
+    """Compile and plan runs, and draw exports. Any number may run side by side."""
     with _runtime("builder") as runtime:
-        from cipherbed.server.queue.builder import run_builder
+        from cipherbed.server.queue.worker import run_builder
 
         run_builder(runtime)
 

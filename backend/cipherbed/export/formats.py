@@ -17,6 +17,7 @@ class Format:
     write: Callable[[Report, str], bytes]
     """Takes the address at which the comparison can be seen."""
     every_row: bool = False
+    is_picture: bool = False
 
 
 def _picture(extension: Literal["svg", "png"]) -> Callable[[Report, str], bytes]:
@@ -30,8 +31,8 @@ def _picture(extension: Literal["svg", "png"]) -> Callable[[Report, str], bytes]
 
 
 FORMATS: dict[Extension, Format] = {
-    "svg": Format("image/svg+xml", _picture("svg")),
-    "png": Format("image/png", _picture("png")),
+    "svg": Format("image/svg+xml", _picture("svg"), is_picture=True),
+    "png": Format("image/png", _picture("png"), is_picture=True),
     "csv": Format("text/csv", as_csv, every_row=True),
     "json": Format("application/json", as_json, every_row=True),
     "md": Format("text/markdown", as_markdown),

@@ -1,6 +1,7 @@
 """The API and the front end, as one ASGI application."""
 
 import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -9,6 +10,7 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
 from cipherbed.server.accounts.routes import router as accounts
+from cipherbed.server.admission import Admission
 from cipherbed.server.catalog.routes import router as catalog
 from cipherbed.server.fits.routes import router as fits
 from cipherbed.server.jobs.routes import router as jobs
@@ -25,6 +27,7 @@ from cipherbed.server.results.routes import router as results
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.studies.routes import router as studies
 from cipherbed.server.uploads.routes import router as sources
+from cipherbed.server.waiting import Watcher
 from cipherbed_agent.worker.periodic import every
 
 API = "/api/v1"
@@ -34,6 +37,8 @@ API = "/api/v1"
 async def _sweeping(app: FastAPI) -> AsyncIterator[None]:
     runtime: Runtime = app.state.runtime
     gc.freeze()  # Or every few comparisons would pause for 100 ms, while the collector walks the modules.
+    # A short request gives up the interpreter at each query, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
     with every(runtime.settings.sweep_seconds, Sweeper(runtime).sweep):
         yield
 
@@ -51,12 +56,14 @@ def create_app(runtime: Runtime) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.runtime = runtime
+    app.state.watcher = Watcher(runtime)
     answer_errors(app)
     for router in (accounts, catalog, jobs, labs, projects, results, fits, sources, studies, agent):
         app.include_router(router, prefix=API, responses=PROBLEMS)
     app.include_router(monitoring, responses=PROBLEMS)
     app.router.default = Pages(runtime.settings.frontend)
     app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Admission)
     app.add_middleware(RequestLimits)
     app.add_middleware(RequestMetrics)
     return app

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Engine, MetaData, func, select
 
 from cipherbed.errors import SetupError
 from cipherbed.server.accounts.tables import Credential
+from cipherbed.server.exports.tables import Picture
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.labs.tables import Board
 from cipherbed.server.projects.tables import GateOutcome
@@ -19,7 +20,7 @@ _LOCK = 0xC1F4E2BED
 
 def schema() -> MetaData:
     """The tables of every domain. A table joins it when its module is imported."""
-    (shared,) = {table.metadata for table in (Credential, Board, Run, LatestResult, GateOutcome)}
+    (shared,) = {table.metadata for table in (Credential, Board, Run, LatestResult, GateOutcome, Picture)}
     return shared
 
 

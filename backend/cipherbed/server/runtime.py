@@ -43,6 +43,7 @@ class Runtime:
             yield db
 
     def close(self) -> None:
+        self.stopping.set()
         self.broker.close()
         self.engine.dispose()
 

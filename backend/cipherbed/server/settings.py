@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     heartbeat_seconds: float = Field(default=3.5, gt=0)
     claim_seconds: float = Field(default=30, gt=0)
     sweep_seconds: float = Field(default=5, gt=0)
+    plan_seconds: float = Field(default=600, gt=0, description="For building and planning one run")
+    plan_mb: int = Field(default=2_048, ge=1, description="The memory for that")
 
     @property
     def offline_seconds(self) -> float:

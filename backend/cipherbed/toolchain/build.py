@@ -13,6 +13,7 @@ from cipherbed.errors import MachineFault
 from cipherbed.sources.implementation import Implementation
 from cipherbed.sources.interface import ADAPTERS
 from cipherbed.toolchain.binding import HARNESS, bind
+from cipherbed.toolchain.cache import read_cached, write_cached
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, NoCxxCompiler
 from cipherbed.toolchain.compilers import with_compiler
 from cipherbed.toolchain.digests import digest_sources, digest_words
@@ -71,13 +72,13 @@ def build(
     )
 
     key = _key(spec, record, digest)
-    cached = cache_dir("builds") / f"{key}{'-inspectable' if inspectable else ''}.json"
-    with contextlib.suppress(OSError, ValidationError):
-        return Build.model_validate_json(cached.read_bytes())
+    name = f"{key}{'-inspectable' if inspectable else ''}.json"
+    with contextlib.suppress(ValidationError):
+        return Build.model_validate_json(read_cached("builds", name))
 
     from cipherbed.toolchain.link import compile_and_link  # Slow to import, and a cached build has no need.
 
-    with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=cache_dir("builds")) as folder:
         driver = CompilerDriver(target, Path(folder), chosen, implementation.trust)
         try:
             made = compile_and_link(driver, spec, build_id=key[:16])
@@ -95,9 +96,7 @@ def build(
             layout=made.layout,
             pointer_image=made.pointer_image,
         )
-        draft = Path(folder) / "build.json"
-        draft.write_text(built.model_dump_json(), encoding="utf-8")
-        draft.replace(cached)
+    write_cached("builds", name, built.model_dump_json().encode())
     return built
 
 

@@ -15,9 +15,10 @@ from cipherbed.catalog.kind import KINDS
 from cipherbed.errors import MachineFault, SetupError
 from cipherbed.sources.implementation import Trust
 from cipherbed.toolchain import machine
+from cipherbed.toolchain.cache import read_cached, write_cached
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.targets import Target
-from cipherbed_agent.paths import DATA, FIRMWARE, cache_dir
+from cipherbed_agent.paths import DATA, FIRMWARE
 from cipherbed_agent.sandbox import Finished, Limits, NoSandbox, Sandbox
 
 _SECONDS = 120
@@ -99,9 +100,8 @@ class CompilerDriver:
         # Line tables hold the file's path.
         lines = (source, *_LINE_TABLES) if implementation else ()
         key = digest_words([content, target.compiler.identity, *target.flags, *flags, *lines])
-        cached = cache_dir("objects") / key[:32]
         # A checksum comes first, so that a file which a crash has damaged is made again.
-        stored = cached.read_bytes() if cached.exists() else b""
+        stored = read_cached("objects", key[:32])
         checksum, data = stored[:32], stored[32:]
         if hashlib.sha256(data).digest() == checksum:
             output = self._next_object(source)
@@ -110,8 +110,7 @@ class CompilerDriver:
         else:
             output = self.compile(source, flags, include_folders, implementation)
             data = output.read_bytes()
-            (self.folder / "shared.o").write_bytes(hashlib.sha256(data).digest() + data)
-            (self.folder / "shared.o").replace(cached)
+            write_cached("objects", key[:32], hashlib.sha256(data).digest() + data)
         return output
 
     def borrow(self, archive: Path) -> Path:

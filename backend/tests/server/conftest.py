@@ -1,9 +1,12 @@
 """A real PostgreSQL and Redis for each test process, and an empty service for each test."""
 
+import os
+import sys
 import time
 import uuid
-from contextlib import closing
+from contextlib import ExitStack, closing
 
+import httpx
 import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import text
@@ -12,11 +15,14 @@ from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.schemas import NewToken, NewUser
 from cipherbed.server.accounts.service import create_user
 from cipherbed.server.app import create_app
+from cipherbed.server.embedded.api import listen, serving
 from cipherbed.server.embedded.databases import embedded_postgres, embedded_redis
 from cipherbed.server.embedded.folder import open_folder
+from cipherbed.server.embedded.processes import Child
+from cipherbed.server.exports.drawing import draw_next
 from cipherbed.server.kit.database import connect
 from cipherbed.server.migrate import migrate, schema
-from cipherbed.server.queue.builder import build_next
+from cipherbed.server.queue.builder import Builder
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
 from cipherbed_agent.boards.base import BoardConfig
@@ -24,6 +30,7 @@ from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.contract import Image, Plan
 from cipherbed_agent.play import play
 from cipherbed_agent.worker.board_worker import describe
+from cipherbed_agent.worker.periodic import every
 
 SMALL_JOB = {
     "algorithms": ["aes"],
@@ -86,6 +93,20 @@ def eventually():
         return found
 
     return eventually
+
+
+@pytest.fixture
+def drawing(service):
+    """Pictures are drawn as they are asked for."""
+    with every(0.02, service.draw):
+        yield
+
+
+class InThisProcess:
+    """Spares each test the start of a builder's child. test_workers.py has the real one."""
+
+    def call(self, task, wanted, seconds, megabytes):
+        return task()
 
 
 class Caller(TestClient):
@@ -157,6 +178,7 @@ class Service:
         self.app, self.runtime = app, app.state.runtime
         self.sql("; ".join(f"DELETE FROM {table.name}" for table in reversed(schema().sorted_tables)))
         self.admin = self.user("admin", "admin")
+        self.builder = Builder(self.runtime, InThisProcess())
         self._labs = {}
 
     def sql(self, statement):
@@ -189,8 +211,11 @@ class Service:
         return Unit(self.lab(lab), name, board_type, facts)
 
     def build(self):
-        while build_next(self.runtime):
+        while self.builder.build_next():
             pass
+
+    def draw(self):
+        return draw_next(self.runtime, InThisProcess())
 
     def queued(self, caller=None, **changes):
         job = (caller or self.admin).submit(**changes)
@@ -199,3 +224,60 @@ class Service:
 
     def cells(self, **filters):
         return self.admin.ok("GET", "/results", **filters)["items"]
+
+
+class Farm:
+    """A real API, and real builders and board workers, each a process with its Celery worker."""
+
+    def __init__(self, service, stack, logs, **settings):
+        self.service, self.stack, self.logs, self.port = service, stack, logs, 0
+        self.settings = service.runtime.settings.model_copy(update={"heartbeat_seconds": 0.1} | settings)
+        self.api = stack.enter_context(ExitStack())
+        self.start_api()
+
+    def start_api(self):
+        listener = self.api.enter_context(listen(self.port))
+        self.port = listener.getsockname()[1]
+        self.url = self.api.enter_context(
+            serving(self.api.enter_context(closing(Runtime(self.settings))), listener)
+        )
+
+    def start(self, name, arguments, **environment):
+        environment = os.environ | {
+            f"CIPHERBED_{key.upper()}": str(value) for key, value in environment.items()
+        }
+        child = Child(name, [sys.executable, "-m", *arguments], self.logs / name, environment=environment)
+        child.start()
+        self.stack.callback(child.stop)
+        return child
+
+    def builder(self):
+        return self.start(
+            "builder", ["cipherbed", "server", "builder"], **self.settings.model_dump(exclude_none=True)
+        )
+
+    def board(self, broker_url):
+        arguments = ["cipherbed_agent.worker", "one", '{"type": "uno", "direct": true}']
+        child = self.start(
+            "board", arguments, url=self.url, lab_token=self.service.lab().token, broker_url=broker_url
+        )
+        child.wait_until(lambda: self.service.admin.ok("GET", "/boards")["total"])
+        return child
+
+    def client(self, caller):
+        """For as many requests at once as a test likes."""
+        headers = {"Authorization": f"Bearer {caller.token}"}
+        limits = httpx.Limits(max_connections=None)
+        client = httpx.Client(
+            base_url=f"{self.url}/api/v1", headers=headers, limits=limits, timeout=90, trust_env=False
+        )
+        return self.stack.enter_context(client)
+
+    def outcomes(self, job):
+        return self.service.admin.ok("GET", f"/jobs/{job['id']}", wait=90)["outcomes"]
+
+
+@pytest.fixture
+def farm(service, tmp_path):
+    with ExitStack() as stack:
+        yield lambda **settings: Farm(service, stack, tmp_path, **settings)

@@ -3,8 +3,6 @@
 import platform
 from concurrent.futures import ThreadPoolExecutor
 
-from cipherbed.server.queue import builder
-
 THREE = {"key_bits": []}
 FREE = f"waiting for a free {platform.machine()} host board"
 
@@ -19,9 +17,9 @@ def waits(caller, job):
 
 def test_ci_is_built_and_played_before_its_owners_own_sweep(service):
     unit, sweep = service.unit(), service.admin.submit(**THREE)
-    assert builder.build_next(service.runtime)
+    assert service.builder.build_next()
     check = service.admin.submit(priority="ci")
-    assert builder.build_next(service.runtime)
+    assert service.builder.build_next()
     assert waits(service.admin, check) == [(FREE, 1)]
     assert waits(service.admin, sweep) == [(FREE, 2), ("waiting for a builder", 1)]
     assert unit.claim()["run"] == first_run(check)

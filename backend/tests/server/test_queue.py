@@ -9,7 +9,7 @@ from redis import Redis
 from sqlalchemy import text
 
 from cipherbed.errors import SetupError
-from cipherbed.server.queue import builder, sweep
+from cipherbed.server.queue import sweep, tasks
 from cipherbed.server.queue.notify import BUILD_QUEUE
 
 
@@ -63,9 +63,9 @@ def test_a_report_that_is_stuck_does_not_stop_the_others(service, eventually):
 
 def test_one_run_does_not_wait_behind_a_sweep(service):
     unit, many = service.unit(), service.admin.submit(key_bits=[])
-    assert builder.build_next(service.runtime)
+    assert service.builder.build_next()
     one = service.user("ci").submit()
-    assert builder.build_next(service.runtime)
+    assert service.builder.build_next()
     assert service.admin.run(one)["state"] == "queued"
     service.build()
 
@@ -182,10 +182,10 @@ def test_a_restarted_agent_is_a_fault_and_leaving_is_not(service):
 
 
 def test_a_build_whose_lease_ran_out_is_discarded_and_made_again(service, monkeypatch):
-    prepare, job = builder.prepare, service.admin.submit()
+    prepare, job = tasks.prepare, service.admin.submit()
     with monkeypatch.context() as patch:
-        patch.setattr(builder, "prepare", lambda spec: expire(service) or prepare(spec))
-        builder.build_next(service.runtime)
+        patch.setattr(tasks, "prepare", lambda spec: expire(service) or prepare(spec))
+        service.builder.build_next()
     assert service.admin.run(job)["state"] == "pending"
     service.build()
     assert service.admin.run(job)["state"] == "queued"
@@ -195,7 +195,7 @@ def test_a_builder_without_its_compiler_is_a_lab_fault(service, monkeypatch):
     def prepare(spec):
         raise SetupError("gcc is not installed")
 
-    monkeypatch.setattr(builder, "prepare", prepare)
+    monkeypatch.setattr(tasks, "prepare", prepare)
     run = service.admin.run(service.queued())
     assert (run["outcome"], run["reason"], len(run["setbacks"])) == ("lab-fault", "gcc is not installed", 3)
 

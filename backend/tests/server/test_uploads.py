@@ -93,7 +93,7 @@ def test_a_source_made_private_is_withheld_from_those_who_ran_it(service):
 
 
 @pytest.mark.parametrize("view", ["bars", "table", "heat", "pareto", "histogram"])
-def test_a_permalink_withdraws_a_source_made_private(service, view):
+def test_a_permalink_withdraws_a_source_made_private(service, drawing, view):
     owner, other = service.user("owner"), service.user("other")
     service.queued()
     finished(service, owner)

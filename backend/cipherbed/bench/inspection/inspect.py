@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import re
-import tempfile
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -19,11 +18,11 @@ from cipherbed.bench.planner import Planner
 from cipherbed.bench.request import RunSpec
 from cipherbed.catalog.library import library_folders
 from cipherbed.sources.source import Source
+from cipherbed.toolchain.cache import read_cached, write_cached
 from cipherbed.toolchain.digests import digest_words
 from cipherbed.toolchain.harness import INSPECTOR
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType
-from cipherbed_agent.paths import cache_dir
 from cipherbed_agent.text import decode_text
 
 _MAX_CODE = 200
@@ -89,14 +88,11 @@ def _with_code(leak: Leak, source: Source | None) -> Leak:
 
 
 def _kept(key: Iterable[object], find: Callable[[], Findings]) -> Findings:
-    cached = cache_dir("findings") / f"{digest_words(key)}.json"
-    with contextlib.suppress(OSError, ValidationError):
-        return Findings.model_validate_json(cached.read_bytes())
+    name = f"{digest_words(key)}.json"
+    with contextlib.suppress(ValidationError):
+        return Findings.model_validate_json(read_cached("findings", name))
     findings = find()
-    with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-        draft = Path(folder, "findings.json")
-        draft.write_text(findings.model_dump_json(), encoding="utf-8")
-        draft.replace(cached)
+    write_cached("findings", name, findings.model_dump_json().encode())
     return findings
 
 

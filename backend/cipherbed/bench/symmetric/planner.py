@@ -35,6 +35,8 @@ from cipherbed_agent.board_types import BoardType, board_types
 from cipherbed_agent.contract import Outcome
 
 _SETUPS = ("table-setup", "key-setup", "decrypt-key-setup", "iv-setup")
+_BATCH_BYTES = 1 << 20
+"""Of messages whose answers are held at a time."""
 
 
 @dataclass(frozen=True)
@@ -189,18 +191,17 @@ class SymmetricPlanner(Planner):
     ) -> dict[_Series, list[Trace]]:
         """Each series has its timed trials, and then two painted ones."""
         modes: list[CallMode] = [*[TIMED] * spec.samples, *PAINTED]
-        drawn = [
-            (series, number, mode, *self._draw(series, spec.seed, number))
-            for series in wanted
-            for number, mode in enumerate(modes, 1)
-        ]
-        answers = self._checker.solve(
-            [trial for *_, trial, _ in drawn], [message.unfold(chunk)[0] for *_, message in drawn]
-        )
         traces: dict[_Series, list[Trace]] = {series: [] for series in wanted}
-        for (series, number, mode, *_), (trial, answer) in zip(drawn, answers, strict=True):
-            script.occasion = f"random input {number}"
-            traces[series].append(self._checker.write_trial(script, trial, answer, mode))
+        todo = [(series, number, mode) for series in wanted for number, mode in enumerate(modes, 1)]
+        size = _BATCH_BYTES // max(1, *(series.length for series in wanted))
+        for batch in (todo[start : start + size] for start in range(0, len(todo), size)):
+            drawn = [self._draw(series, spec.seed, number) for series, number, _ in batch]
+            answers = self._checker.solve(
+                [trial for trial, _ in drawn], [message.unfold(chunk)[0] for _, message in drawn]
+            )
+            for (series, number, mode), (trial, answer) in zip(batch, answers, strict=True):
+                script.occasion = f"random input {number}"
+                traces[series].append(self._checker.write_trial(script, trial, answer, mode))
         return traces
 
     def _draw(self, series: _Series, seed: int, number: int) -> tuple[Trial, GeneratedMessage]:

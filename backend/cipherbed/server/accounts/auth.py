@@ -93,6 +93,7 @@ def _at_least(role: Role) -> Callable[..., Caller]:
         user = credential.user
         if user is None:
             raise Forbidden("a lab's token is only for that lab's agent")
+        request.state.user_id = user.id
         csrf_token = _csrf_token(cookie) if cookie and not bearer else None
         sent = request.headers.get(CSRF_HEADER, "")
         if (

@@ -1,7 +1,4 @@
-import asyncio
 import json
-import time
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -12,6 +9,7 @@ from sqlalchemy.orm import Session
 from cipherbed.errors import InputError, first_problem
 from cipherbed.server.accounts.auth import Caller, Member, Reader, Viewer
 from cipherbed.server.jobs import service, views
+from cipherbed.server.jobs.following import MAX_WAIT_SECONDS, await_end, await_news
 from cipherbed.server.jobs.schemas import (
     JobFilter,
     JobInfo,
@@ -33,36 +31,10 @@ from cipherbed.server.uploads.service import keep
 
 router = APIRouter(tags=["jobs"])
 
-MAX_WAIT_SECONDS = 600
-_POLL_SECONDS = 0.25
-
 WaitSeconds = Annotated[
     float,
     Query(ge=0, allow_inf_nan=False, description=f"Seconds; no more than {MAX_WAIT_SECONDS} are waited"),
 ]
-
-
-async def _watch(
-    server: Runtime,
-    caller: Caller,
-    request: Request,
-    job_id: int,
-    seconds: float,
-    news: Callable[[JobProgress], bool],
-) -> JobProgress:
-    """Holds neither a thread nor a connection between looks, so that many clients can wait at once."""
-
-    def look() -> JobProgress:
-        with server.snapshot() as db:
-            return views.job_progress(db, server.settings, caller.user, job_id)
-
-    end = time.monotonic() + min(seconds, MAX_WAIT_SECONDS)
-    while True:
-        job = await run_in_threadpool(look)
-        over = time.monotonic() >= end or server.stopping.is_set()
-        if job.finished_at or news(job) or over or await request.is_disconnected():
-            return job
-        await asyncio.sleep(_POLL_SECONDS)
 
 
 @router.post("/jobs/preview")
@@ -148,8 +120,7 @@ async def get_job(
         with server.snapshot() as db:
             return views.job_info(db, server.settings, caller.user, job_id)
 
-    if wait:
-        await _watch(server, caller, request, job_id, wait, lambda job: False)
+    await await_end(server, caller, request, job_id, wait)
     return await run_in_threadpool(read)
 
 
@@ -158,7 +129,7 @@ async def follow_job(
     job_id: Id, caller: Viewer, server: Server, request: Request, seen: str = "", wait: WaitSeconds = 0
 ) -> JobProgress:
     """Small for any job. With `wait`, answers when `version` is not `seen` or the job has ended."""
-    return await _watch(server, caller, request, job_id, wait, lambda job: job.version != seen)
+    return await await_news(server, caller, request, job_id, seen, wait)
 
 
 @router.post("/jobs/{job_id}/cancel")

@@ -40,6 +40,8 @@ def _planned(
     if unit and [fold(board) for board in request.boards] == [ALL]:
         request = request.model_copy(update={"boards": [unit.type]})
     specs = specs or expand(request, source)
+    for spec in specs:
+        spec.require_work_within_limits()
     if request.priority == "ci" and len(specs) > MAX_CI_RUNS:
         raise InputError(
             f"A job with the priority `ci` may have {MAX_CI_RUNS} runs, and this has {len(specs):,}."

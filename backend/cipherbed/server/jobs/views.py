@@ -107,10 +107,13 @@ def job_info(db: Session, settings: Settings, user: UserInfo, job_id: int) -> Jo
 
 
 def job_progress(db: Session, settings: Settings, user: UserInfo, job_id: int) -> JobProgress:
-    job = visible_job(db, user, job_id)
+    return progress_of(db, settings, visible_job(db, user, job_id))
+
+
+def progress_of(db: Session, settings: Settings, job: Job) -> JobProgress:
     (summary,) = _summaries(db, [job])
     active = db.scalars(
-        _RUNS.where(Run.job_id == job_id, Run.state.in_([RunState.BUILDING, RunState.RUNNING]))
+        _RUNS.where(Run.job_id == job.id, Run.state.in_([RunState.BUILDING, RunState.RUNNING]))
     )
     waiting = waits_of(db, settings, job)
     now = JobProgress(

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from psycopg.errors import DiskFull
 from pydantic import Field
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
@@ -112,6 +113,10 @@ def _answer(request: Request, error: Exception) -> JSONResponse:
             return problem(
                 error.status_code, code.lower().replace(" ", "-"), error.detail, None, error.headers
             )
+        case exc.OperationalError(orig=DiskFull()):
+            _log.error("the database's disk is full: %s", error.orig)
+            message = "the database's disk is full; an admin must free some space"
+            return problem(503, "unavailable", message, None, {"Retry-After": "10"})
         case exc.OperationalError() | exc.TimeoutError():
             _log.warning("the database did not answer: %s", error)
             return problem(

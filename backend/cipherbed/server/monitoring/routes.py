@@ -1,9 +1,9 @@
 from fastapi import APIRouter, Response
 from prometheus_client import REGISTRY, CollectorRegistry, generate_latest
 from pydantic import Field
-from sqlalchemy import select
 
 from cipherbed.server.accounts.auth import Viewer
+from cipherbed.server.kit.disk import require_disk_space
 from cipherbed.server.kit.files import file_route
 from cipherbed.server.kit.schemas import Output
 from cipherbed.server.monitoring.metrics import ServiceState
@@ -24,9 +24,9 @@ def _redis_answers(server: Runtime) -> bool:
 
 @router.get("/healthz")
 def check_health(server: Server) -> ServiceHealth:
-    """503 if the database does not answer."""
+    """503 if the database does not answer, or its disk is full."""
     with server.snapshot() as db:
-        db.execute(select(1))
+        require_disk_space(db)
     return ServiceHealth(redis=_redis_answers(server))
 
 

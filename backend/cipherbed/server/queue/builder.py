@@ -1,19 +1,19 @@
-"""A builder: it compiles and plans pending runs, one at a time. Any number may work side by side."""
+"""Compile and plan pending runs. Any number of builders may work side by side."""
 
 import logging
 import platform
-import signal
-import sys
+import time
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from sqlalchemy import ColumnElement, and_, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
-from cipherbed.bench.prepare import Prepared, prepare
-from cipherbed.bench.request import RunSpec
+from cipherbed.bench.prepare import Prepared
 from cipherbed.bench.result import Result
 from cipherbed.errors import InputError, SetupError
 from cipherbed.server.jobs.schemas import RunState
@@ -21,70 +21,100 @@ from cipherbed.server.jobs.tables import ImageFile, Run, Work
 from cipherbed.server.kit.database import after
 from cipherbed.server.kit.text import log_tail
 from cipherbed.server.labs.tables import Board
-from cipherbed.server.queue.notify import BUILD_QUEUE
 from cipherbed.server.queue.scheduler import lock_runs, next_build
+from cipherbed.server.queue.task_process import OverLimit, TaskRunner, Unwanted
+from cipherbed.server.queue.tasks import PackedSource, prepare_run
 from cipherbed.server.queue.transitions import finish, requeue, retry_or_fail
 from cipherbed.server.runtime import Runtime
-from cipherbed.server.uploads.service import source_of
-from cipherbed.server.uploads.tables import Upload
-from cipherbed.sources.implementation import require_sandbox
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Outcome
-from cipherbed_agent.worker.periodic import every
-from cipherbed_agent.worker.wakeup_listener import WakeupListener
 
 _log = logging.getLogger(__name__)
+_RENEW_SECONDS = 1.0
 
 
-def build_next(runtime: Runtime) -> bool:
-    """False if nothing was pending."""
-    token, lease_seconds = uuid.uuid4().hex, runtime.settings.lease_seconds
-    with runtime.transaction() as db:
-        run = next_build(db, runtime.settings, token)
-        if run is None:
-            return False
-        ours = and_(Run.id == run.id, Run.state == RunState.BUILDING, Run.lease_token == token)
-        spec, upload_id = run.spec, run.upload_id
+class Builder:
+    """It works on one run at a time."""
 
-    made: Prepared | Exception
-    try:
-        with every(lease_seconds / 3, lambda: _renew(runtime, ours)):
-            made = _prepare(runtime, spec, upload_id)
-    except (InputError, SetupError) as error:
-        made = error
-    except Exception as error:
-        _log.exception("preparing %s failed", spec.variant.label)
-        made = SetupError(f"the builder failed ({type(error).__name__}); its log says more")
-    except SystemExit:
-        with suppress(OperationalError), runtime.transaction(notify=True) as db:
-            for run in lock_runs(db, ours):
-                requeue(run)
-        raise
+    def __init__(self, runtime: Runtime, runner: TaskRunner) -> None:
+        self._runtime = runtime
+        self._runner = runner
+        self._current: tuple[Run, float] | None = None
 
-    with runtime.transaction(notify=True) as db:
-        for run in lock_runs(db, ours):
-            _store(db, run, made)
-    return True
+    def slow_run(self, seconds: float) -> Run | None:
+        """The run that it has been preparing for longer than this."""
+        current = self._current
+        return current[0] if current and time.monotonic() - current[1] > seconds else None
 
-
-def _prepare(runtime: Runtime, spec: RunSpec, upload_id: int | None) -> Prepared:
-    if upload_id is None:
-        return prepare(spec)
-    require_sandbox()
-    with runtime.snapshot() as db:
-        source = source_of(db.get_one(Upload, upload_id))
-    return prepare(spec, source)
-
-
-def _renew(runtime: Runtime, ours: ColumnElement[bool]) -> None:
-    try:
+    def build_next(self, overtaking: Run | None = None) -> bool:
+        """False if nothing was pending."""
+        runtime, token = self._runtime, uuid.uuid4().hex
         with runtime.transaction() as db:
-            db.execute(update(Run).where(ours).values(lease_until=after(runtime.settings.lease_seconds)))
-    except OperationalError as error:
-        _log.warning("could not renew a build's lease: %s", error)
+            run = next_build(db, runtime.settings, token, overtaking)
+            if run is None:
+                return False
+            ours = and_(Run.id == run.id, Run.state == RunState.BUILDING, Run.lease_token == token)
+            file = run.upload.file if run.upload else None
+            source = PackedSource(file.archive, file.summary.name, file.digest) if file else None
+
+        wanted = renewing(runtime, partial(_renew, runtime, ours))
+        self._current = run, time.monotonic()
+        made = self._prepare(run, source, wanted)
+        self._current = None
+        # While the database is away or its disk is full, the work is kept and so is the lease.
+        while True:
+            try:
+                with runtime.transaction(notify=True) as db:
+                    for held in lock_runs(db, ours):
+                        _store(db, held, made)
+                return True
+            except OperationalError as error:
+                _log.warning("the database did not take run %d: %s", run.id, error.orig)
+                if runtime.stopping.wait(_RENEW_SECONDS) or not wanted():
+                    return True
+
+    def _prepare(
+        self, run: Run, source: PackedSource | None, wanted: Callable[[], bool]
+    ) -> Prepared | Exception:
+        settings, task = self._runtime.settings, partial(prepare_run, run.spec, source)
+        try:
+            return self._runner.call(task, wanted, settings.plan_seconds, settings.plan_mb)
+        except (InputError, SetupError, OverLimit, Unwanted) as error:
+            return error
+        except Exception:
+            _log.exception("preparing %s failed", run.spec.label)
+            return SetupError("the builder failed; its log says more")
+
+
+def renewing(runtime: Runtime, renew: Callable[[], bool]) -> Callable[[], bool]:
+    """A function that says whether work is still wanted. It may be called often, and renews each second."""
+    renewed_at, held = time.monotonic(), True
+
+    def wanted() -> bool:
+        nonlocal renewed_at, held
+        if time.monotonic() - renewed_at > min(_RENEW_SECONDS, runtime.settings.lease_seconds / 3):
+            with suppress(OperationalError):
+                held = renew()
+            renewed_at = time.monotonic()
+        return held and not runtime.stopping.is_set()
+
+    return wanted
+
+
+def _renew(runtime: Runtime, ours: ColumnElement[bool]) -> bool:
+    with runtime.direct.connect() as connection:
+        renewal = update(Run).where(ours).values(lease_until=after(runtime.settings.lease_seconds))
+        return bool(connection.execute(renewal).rowcount)
 
 
 def _store(db: Session, run: Run, made: Prepared | Exception) -> None:
+    if isinstance(made, Unwanted):
+        requeue(run)
+        return
+    if isinstance(made, OverLimit):  # Another try would take as much.
+        reason = f"building and planning took more than {made}; choose fewer samples or workloads"
+        finish(db, run, Result(outcome=Outcome.LAB_FAULT, reason=reason))
+        return
     if isinstance(made, InputError):  # The catalogue has changed since the job was submitted.
         _finish_without_board(db, run, Result(outcome=Outcome.BUILD_FAILED, reason=str(made)))
         return
@@ -127,26 +157,3 @@ def _finish_without_board(db: Session, run: Run, result: Result) -> None:
         run.basis = run.wanted_basis or board_type.default_basis
         run.cpu, run.clock_hz = board_type.cpu, board_type.clock_hz
     finish(db, run, result)
-
-
-def run_builder(runtime: Runtime) -> None:
-    """Until SIGTERM or SIGINT."""
-    listener = WakeupListener(runtime.settings.broker_url, BUILD_QUEUE)
-    stopping = False
-
-    def stop(*_: object) -> None:
-        # The flag is for when the exception is lost to a database error, raised in its wake by a rollback.
-        nonlocal stopping
-        stopping = True
-        listener.wake()
-        sys.exit(0)
-
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, stop)
-    while not stopping:
-        try:
-            if build_next(runtime):
-                continue
-        except OperationalError as error:
-            _log.warning("the database did not answer: %s", error)
-        listener.wait(runtime.settings.claim_seconds)

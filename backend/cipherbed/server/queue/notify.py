@@ -3,6 +3,7 @@
 from sqlalchemy import and_, exists, or_, select
 from sqlalchemy.orm import Session
 
+from cipherbed.server.exports.tables import Picture
 from cipherbed.server.jobs.requirements import can_take
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import Run
@@ -16,6 +17,6 @@ def queues_to_wake(db: Session) -> list[str]:
     wanted = and_(Board.in_service, exists().where(Run.state == RunState.QUEUED, can_take(Board)))
     idle = select(Board).where(Board.online, ~busy, or_(wanted, Board.test_due))
     queues = [board.queue for board in db.scalars(idle)]
-    if db.scalar(select(exists().where(Run.state == RunState.PENDING))):
+    if db.scalar(select(exists().where(Run.state == RunState.PENDING) | exists().where(Picture.pending))):
         queues.append(BUILD_QUEUE)
     return queues

@@ -40,7 +40,7 @@ class _Queue:
         line = select(Run).where(eligible).order_by(Run.urgent.desc(), Run.id).limit(1)
         head = line.with_only_columns(Run.id, Run.urgent).where(Run.owner_id == User.id).lateral()
         self._owners = (
-            select(User.id, runs_held, User.most_boards)
+            select(User.id, runs_held, User.most_boards, head.c.urgent)
             .select_from(User)
             .join(head, true())
             .outerjoin(held, held.c.owner_id == User.id)
@@ -54,9 +54,17 @@ class _Queue:
         self._holding = holding
 
     def take(
-        self, db: Session, facts: dict[str, Any], token: str, settings: Settings, capped: bool = False
+        self,
+        db: Session,
+        facts: dict[str, Any],
+        token: str,
+        settings: Settings,
+        capped: bool = False,
+        overtaking: Run | None = None,
     ) -> Run | None:
-        for owner_id, held, own_cap in db.execute(self._owners, facts).all():
+        for owner_id, held, own_cap, urgent in db.execute(self._owners, facts).all():
+            if overtaking and owner_id == overtaking.owner_id and urgent <= overtaking.urgent:
+                continue
             cap, owner = capped and (own_cap or settings.boards_per_user), {"owner": owner_id}
             if (cap and held >= cap) or not (run := db.scalar(self._head, facts | owner)):
                 continue
@@ -85,8 +93,9 @@ _BUILDS = _Queue(Run.state == RunState.PENDING, RunState.BUILDING, User.last_bui
 _RUNS = _Queue(and_(Run.state == RunState.QUEUED, can_take(_board)), RunState.RUNNING, User.last_served_at)
 
 
-def next_build(db: Session, settings: Settings, token: str) -> Run | None:
-    return _BUILDS.take(db, {}, token, settings)
+def next_build(db: Session, settings: Settings, token: str, overtaking: Run | None = None) -> Run | None:
+    """A run that is `overtaking` another is of another owner, or more urgent."""
+    return _BUILDS.take(db, {}, token, settings, overtaking=overtaking)
 
 
 def next_run(db: Session, settings: Settings, board: Board, token: str) -> Run | None:

@@ -3,14 +3,16 @@
 import logging
 import time
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from cipherbed.bench.result import Result
 from cipherbed.server.accounts import credentials, throttle
+from cipherbed.server.exports.drawing import trim_cache
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import Job, Run
+from cipherbed.server.kit.disk import require_disk_space
 from cipherbed.server.labs import redis_users
 from cipherbed.server.queue.scheduler import lock_runs
 from cipherbed.server.queue.transitions import abandon, retry_or_fail
@@ -46,16 +48,19 @@ class Sweeper:
         try:
             with self._runtime.transaction() as db:
                 enforce_deadlines(db)
+                if db.scalar(select(exists().where(_LEASED))):
+                    require_disk_space(db)
             self._reachable_since = self._reachable_since or time.monotonic()
             with self._runtime.transaction(notify=True) as db:
-                # While we or the database were away no lease could be renewed, so each gets time for that.
+                # No lease could be renewed while we or the database were away, or its disk was full.
                 if time.monotonic() - self._reachable_since >= self._runtime.settings.lease_seconds:
                     expire_leases(db)
                 credentials.drop_expired(db)
                 throttle.forget_old(db)
+                trim_cache(db)
             redis_users.update(self._runtime)
         except OperationalError as error:
             self._reachable_since = None
-            _log.warning("the sweep could not reach the database: %s", error)
+            _log.warning("the sweep could not use the database: %s", error.orig)
         except Exception:
             _log.exception("the sweep failed")

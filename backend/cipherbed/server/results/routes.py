@@ -6,9 +6,9 @@ from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison
 from cipherbed.compare.view import MAX_ROWS, View
 from cipherbed.export.formats import FORMATS, Extension
-from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Member, Reader, Viewer
-from cipherbed.server.kit.files import attachment, file_route
+from cipherbed.server.exports.service import export
+from cipherbed.server.kit.files import file_route
 from cipherbed.server.kit.schemas import Page
 from cipherbed.server.results import missing_runs, permalinks, reading
 from cipherbed.server.results.comparison import ComparisonReader
@@ -21,12 +21,6 @@ Asked = Annotated[View, Query()]
 PermalinkId = Annotated[str, Path(pattern="^[0-9a-f]+$", max_length=permalinks.ID_DIGITS)]
 
 _EXPORT = file_route(*(one.media_type for one in FORMATS.values()))
-
-
-def _download(report: Report, extension: Extension, request: Request, page: str) -> Response:
-    view, chosen = report.comparison.view, FORMATS[extension]
-    data = chosen.write(report, str(request.base_url).rstrip("/") + page)
-    return attachment(f"cipherbed-{view.view}-{view.metric}.{extension}", data, chosen.media_type)
 
 
 @router.get("/results")
@@ -50,14 +44,15 @@ def get_choices(view: Asked, caller: Reader, server: Server) -> Choices:
 
 
 @router.get("/comparison/export/{extension}", **_EXPORT)
-def export_comparison(
+async def export_comparison(
     extension: Extension, view: Asked, caller: Reader, server: Server, request: Request
 ) -> Response:
     """Unless `limit` is given, CSV and JSON have every row, and the others those that the page shows."""
     limit = view.limit or (MAX_ROWS if FORMATS[extension].every_row else None)
-    with server.snapshot() as db:
-        report = ComparisonReader(db, caller).report(view.model_copy(update={"limit": limit}))
-    return _download(report, extension, request, f"/?{view.query}".removesuffix("?"))
+    limited, page = view.model_copy(update={"limit": limit}), f"/?{view.query}".removesuffix("?")
+    return await export(
+        server, caller, request, extension, page, lambda db: ComparisonReader(db, caller).report(limited)
+    )
 
 
 @router.get("/comparison/missing")
@@ -87,9 +82,10 @@ def get_permalink(permalink_id: PermalinkId, caller: Reader, server: Server) -> 
 
 
 @router.get("/permalinks/{permalink_id}/export/{extension}", **_EXPORT)
-def export_permalink(
+async def export_permalink(
     permalink_id: PermalinkId, extension: Extension, caller: Reader, server: Server, request: Request
 ) -> Response:
-    with server.snapshot() as db:
-        report = permalinks.frozen(db, permalink_id)
-    return _download(report, extension, request, permalinks.path_of(permalink_id))
+    page = permalinks.path_of(permalink_id)
+    return await export(
+        server, caller, request, extension, page, lambda db: permalinks.frozen(db, permalink_id)
+    )
