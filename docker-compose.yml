@@ -1,7 +1,7 @@
 # docs/deploying.md explains this file. The passwords come from .env, and have no defaults.
 x-cipherbed: &cipherbed
-  build: .
-  image: cipherbed
+  image: cipherbed # Only `migrate` builds it: several builds of one tag would collide.
+  pull_policy: never
   user: cipherbed
   init: true
   restart: unless-stopped
@@ -15,6 +15,9 @@ x-settings: &settings
   CIPHERBED_LAB_BROKER_URL: redis://redis:6379
   CIPHERBED_PUBLIC_RESULTS: ${CIPHERBED_PUBLIC_RESULTS:-false}
   CIPHERBED_BOARDS_PER_USER: ${CIPHERBED_BOARDS_PER_USER:-}
+  CIPHERBED_UPLOAD_QUOTA_MB: ${CIPHERBED_UPLOAD_QUOTA_MB:-}
+  CIPHERBED_PRUNE_DAYS: ${CIPHERBED_PRUNE_DAYS:-}
+  CIPHERBED_CACHE_MB: ${CIPHERBED_CACHE_MB:-}
 
 x-check: &check
   interval: 5s
@@ -50,6 +53,8 @@ services:
 
   migrate:
     <<: *cipherbed
+    build: .
+    pull_policy: build
     restart: "no"
     command: [cipherbed, server, migrate]
     environment: *settings
@@ -59,7 +64,9 @@ services:
   api:
     <<: *cipherbed
     command: [cipherbed, server, api, --host, 0.0.0.0, --port, "8300"]
-    environment: *settings
+    environment:
+      <<: *settings
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     ports: ["127.0.0.1:8300:8300"]
     depends_on:
       migrate: { condition: service_completed_successfully }

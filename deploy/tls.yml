@@ -1,18 +1,9 @@
-# Opens the API and Redis to other computers, over TLS. docs/deploying.md says what goes in deploy/tls.
+# Opens the API to other computers, over TLS. docs/deploying.md says what goes in deploy/tls.
 services:
-  redis:
-    command:
-      [
-        redis-server, --bind, 0.0.0.0, --port, "6379", --save, "", --requirepass, "${REDIS_PASSWORD}",
-        --tls-port, "6380", --tls-auth-clients, "no",
-        --tls-cert-file, /tls/certificate.pem, --tls-key-file, /tls/key.pem,
-      ]
-    ports: ["6380:6380"]
-    volumes: ["./deploy/tls:/tls:ro"]
-
   # A second API process. The first stays on loopback, for this computer and the emulated lab.
   public-api:
     image: cipherbed
+    pull_policy: never
     user: cipherbed
     init: true
     restart: unless-stopped
@@ -26,9 +17,10 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD}
       CIPHERBED_DATABASE_URL: postgresql+psycopg://cipherbed@postgres:5432/cipherbed
       CIPHERBED_BROKER_URL: redis://:${REDIS_PASSWORD}@redis:6379
-      CIPHERBED_LAB_BROKER_URL: rediss://${CIPHERBED_HOST:?set CIPHERBED_HOST in .env}:6380
       CIPHERBED_PUBLIC_RESULTS: ${CIPHERBED_PUBLIC_RESULTS:-false}
       CIPHERBED_BOARDS_PER_USER: ${CIPHERBED_BOARDS_PER_USER:-}
+      CIPHERBED_UPLOAD_QUOTA_MB: ${CIPHERBED_UPLOAD_QUOTA_MB:-}
+      CIPHERBED_CACHE_MB: ${CIPHERBED_CACHE_MB:-}
     ports: ["443:8443"]
     volumes: ["cache:/home/cipherbed/.cache", "./deploy/tls:/tls:ro"]
     depends_on:

@@ -198,6 +198,9 @@ class Observations(Model):
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
 """What a lab or a board may be called."""
 
+AGENT_HEADER = "Cipherbed-Agent"
+"""In each request of an agent: `COMPUTER/ID`, which stays the same when the agent is restarted."""
+
 _Label = Annotated[str, Field(min_length=1, max_length=200)]
 
 
@@ -266,10 +269,11 @@ class Health(Model):
 
 
 class ClaimReply(Model):
-    """With neither field set, there is nothing to do."""
+    """With neither a lease nor a self-test, there is nothing to do."""
 
     lease: Lease | None
     self_test: SelfTest | None = None
+    broker_url: str | None = Field(default=None, description="As in `OfferReply`; a restart may change it")
 
 
 class Heartbeat(_Request):

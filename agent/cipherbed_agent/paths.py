@@ -12,12 +12,16 @@ MIGRATIONS = DATA / "migrations"
 FRONTEND = DATA / "frontend" / "dist"
 
 
-def cache_dir(name: str) -> Path:
-    """A folder of the user's cache. Everything in it can be deleted at any quiet moment."""
+def cache_root() -> Path:
     root = os.environ.get("CIPHERBED_CACHE") or (
         Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cipherbed"
     )
-    folder = Path(root).absolute() / name
+    return Path(root).absolute()
+
+
+def cache_dir(name: str) -> Path:
+    """A folder of the user's cache. Everything in it can be deleted at any quiet moment."""
+    folder = cache_root() / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

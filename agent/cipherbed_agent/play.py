@@ -114,7 +114,10 @@ class _Player:
             raise LabFault(refusal)
         self._board.set_profiled(plan.profile)
         link = Link(self._board.load(self._image), self._cancelled)
-        identity = link.greet(_GREETING_SECONDS)
+        try:
+            identity = link.greet(_GREETING_SECONDS)
+        except LinkError as error:
+            raise LabFault(". ".join(filter(None, [str(error), self._board.silence_advice()]))) from error
         if identity.version != LINK_VERSION:
             raise LabFault(f"the harness speaks link version {identity.version}, this agent {LINK_VERSION}")
         if identity.build_id != self._image.build_id:

@@ -124,8 +124,9 @@ def _problem(search_path: str) -> str | None:
         return f"bubblewrap is older than 0.8 ({said})"
     if any(word in said for word in ("namespace", "uid map", "not permitted", "Permission denied")):
         return (
-            "this system does not let bubblewrap make user namespaces; a container's profile, AppArmor or "
-            f"the setting user.max_user_namespaces may forbid them ({said})"
+            f"this system does not let bubblewrap make user namespaces ({said}). On Ubuntu 24.04 and later, "
+            "run `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`, on the host if this is a "
+            "container. Elsewhere, check the container's profile and the setting user.max_user_namespaces"
         )
     return f"bubblewrap does not work here ({said})"
 

@@ -11,6 +11,17 @@ test("an admin adds a lab, and takes a board out of service and back", async ({ 
   );
   await expect(page.getByRole("region", { name: "Lab barn" })).toContainText("when its agent connects");
 
+  await page.getByRole("region", { name: "Lab barn" }).getByRole("button", { name: "Rename" }).click();
+  await page.getByLabel("New name").fill("shed");
+  await page.getByRole("button", { name: "Save" }).click();
+  const shed = page.getByRole("region", { name: "Lab shed" });
+  await shed.getByRole("button", { name: "Retire lab" }).click();
+  await expect(page.getByRole("dialog")).toContainText("revokes its tokens");
+  await page.getByRole("dialog").getByRole("button", { name: "Retire lab" }).click();
+  await expect(shed).toHaveCount(0);
+  await page.getByLabel("Retired ones too").click();
+  await expect(shed).toContainText("Retired");
+
   const nano = page.getByRole("row", { name: /^nano/ });
   await expect(nano).toContainText("healthy");
   await nano.getByRole("button").click();

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
 import { choose, CIPHERBED, expectAccessible, test } from "./fixtures";
 
-test("a dropped archive is run, marked unverified and published", async ({ page }, info) => {
+test("a dropped archive is run, marked unverified, published and replaced", async ({ page }, info) => {
   const folder = info.outputPath("my toy");
   execFileSync(CIPHERBED, ["new", folder]);
   execFileSync("tar", ["czf", `${folder}.tgz`, "-C", folder, "."]);
@@ -46,6 +46,22 @@ test("a dropped archive is run, marked unverified and published", async ({ page 
   await expectAccessible(page);
   await row.getByRole("link", { name: "Run" }).click();
   await expect(page.getByLabel("It implements")).toContainText("A new algorithm, my-toy");
+
+  appendFileSync(`${folder}/${readdirSync(folder).find((name) => name.endsWith(".c")) ?? ""}`, "/* two */\n");
+  await page.getByRole("link", { name: "Sources" }).click();
+  await expect(row).toContainText("1 version");
+  await page.locator("input[webkitdirectory]").setInputFiles(folder);
+  await expect(row).toContainText("2 versions");
+  await row.getByRole("link", { name: "my-toy" }).click();
+  const older = page
+    .getByRole("table", { name: "Versions" })
+    .getByRole("row")
+    .filter({ hasText: "1 passed" });
+  await older.getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("dialog")).toContainText("This deletes 1 job with 1 run.");
+  await expectAccessible(page);
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByText("1 version by admin")).toBeVisible();
 });
 
 test("a job with a profile shows each function's cycles", async ({ page }) => {

@@ -25,6 +25,7 @@ from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import RunSpec
 from cipherbed.server.embedded.processes import Child
 from cipherbed_agent.processes import descendants
+from scripts.support.small_disk import filled
 from scripts.validation.lab_faults_rig import LEASE_SECONDS, Rig
 
 _ALGORITHMS = ("aes", "hight", "lea")
@@ -169,6 +170,40 @@ def cut_network_as_a_run_ends(trial: Trial) -> None:
         raise AssertionError(f"run {trial.runs[-1]} was played again, though its report was in the spool")
 
 
+def fill_database_disk(trial: Trial) -> None:
+    """For longer than three leases, with runs to build and to report. Nobody may be blamed for it."""
+    rig, blamed = trial.rig, "json_array_length(setbacks) > 0"
+    trial.settle()
+    before = trial.count(blamed)
+    for algorithm in ("speck-64", "present", "xtea"):
+        trial.submit(algorithms=[algorithm], seed=len(trial.runs))
+    with filled(rig.disks["database"]):
+        rig.until(lambda: not rig.healthy(), "/healthz to report the full disk")
+        time.sleep(4 * LEASE_SECONDS)
+    # PostgreSQL stops if its write-ahead log cannot grow.
+    rig.until(lambda: rig.postgres.child.revive() is None and rig.postgres.answers(), "PostgreSQL")
+    rig.disconnect()
+    trial.settle()
+    if trial.count(blamed) > before:
+        raise AssertionError("a builder or a board was blamed for the database's disk")
+
+
+def fill_builder_disk(trial: Trial) -> None:
+    """Its runs must wait, and not use up their tries."""
+    trial.settle()
+    with filled(trial.rig.disks["builder"]):
+        trial.submit(seed=len(trial.runs))
+        time.sleep(2 * LEASE_SECONDS)
+
+
+def fill_agent_disk(trial: Trial) -> None:
+    """It cannot keep its reports on disk, and must deliver them all the same."""
+    with filled(trial.rig.disks["agent"]):
+        trial.submit(boards=["uno"])
+        trial.rig.until(lambda: not trial.count(f"id = {trial.runs[-1]} AND state <> 'finished'"), "a report")
+
+
+DISK_FAULTS = (fill_database_disk, fill_builder_disk, fill_agent_disk)
 FAULTS = (
     *(kill_agent, kill_workers, kill_builder, kill_api, wipe_redis, restart_postgres),
     *(unplug_while_flashing, corrupt_serial_bytes, lose_receipts, cut_network_as_a_run_ends),
@@ -197,7 +232,9 @@ def audit(trial: Trial) -> list[str]:
 
 def strike(trial: Trial, rounds: int, min_runs: int) -> list[str]:
     """Every fault, so many times over, and then a run on each board. Returns the audit."""
-    faults = FAULTS * rounds
+    faults = (FAULTS + DISK_FAULTS if trial.rig.disks else FAULTS) * rounds
+    if not trial.rig.disks:
+        print("No disk will be filled: mounting small ones needs root.")
     for place, fault in enumerate(faults, 1):
         began = time.monotonic()
         while len(trial.runs) < min_runs * place / len(faults):

@@ -21,11 +21,13 @@ from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
 from cipherbed_agent.lab.file import FORMAT, as_toml, write_private
 from cipherbed_agent.worker.client import Unreachable, checked, http_client
+from scripts.support.small_disk import small_disk
 from scripts.validation.lab_faults_lines import Cable, Network
 
 LEASE_SECONDS = 3
 
 _TIMEOUT_SECONDS = 180
+_DISK_MB = 200
 _TIMINGS = {
     "lease_seconds": LEASE_SECONDS,
     "heartbeat_seconds": 0.5,
@@ -47,9 +49,15 @@ class Rig:
 
     def __init__(self, stack: ExitStack, path: Path, unos: int) -> None:
         self.folder = stack.enter_context(open_folder(path / "service"))
+        self.disks: dict[str, Path] = {}
+        """Small ones for the database, the builder and the agent; none where they cannot be mounted."""
+        with suppress(PermissionError):
+            for name in ("database", "builder", "agent"):
+                self.disks[name] = stack.enter_context(small_disk(path / f"{name}-disk", _DISK_MB))
         self.redis = stack.enter_context(embedded_redis(self.folder))
-        self.postgres = stack.enter_context(embedded_postgres(self.folder))
-        self.state = path / "state"
+        database_folder = stack.enter_context(open_folder(self.disks.get("database", path) / "database"))
+        self.postgres = stack.enter_context(embedded_postgres(database_folder))
+        self.state = self.disks.get("agent", path) / "state"
         database, broker = self.postgres.url(), self.redis.url
         with closing(Runtime(Settings(database_url=database, broker_url=broker))) as runtime:
             migrate(runtime.engine)
@@ -69,8 +77,9 @@ class Rig:
         write_private(path / "lab.toml", self._lab_file(lab_token))
 
         settings = _TIMINGS | {"database_url": database, "broker_url": broker, "lab_broker_url": broker}
+        cache = {"cache": self.disks["builder"]} if self.disks else {}
         self.api = self._child("api", ["server", "api", "--port", str(port)], settings)
-        self.builder = self._child("builder", ["server", "builder"], settings)
+        self.builder = self._child("builder", ["server", "builder"], settings | cache)
         self.agent = self._child("agent", ["agent", "run", "--file", str(path / "lab.toml")], {})
         started: list[Child] = []
         stack.callback(stop_all, started)
@@ -98,6 +107,9 @@ class Rig:
     def disconnect(self) -> None:
         if self._database:
             self._database.close()
+
+    def healthy(self) -> bool:
+        return self._http.get(self._http.base_url.join("/healthz")).is_success
 
     def all_well(self) -> bool:
         boards = self.ask("GET", "/boards")["items"]

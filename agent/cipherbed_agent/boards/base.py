@@ -123,6 +123,10 @@ class Board(ABC):
         """The `profile` and `counters` of what ran since this was last asked."""
         return Observation()
 
+    def silence_advice(self) -> str | None:
+        """What to check if it takes an image, and the harness does not answer."""
+        return None
+
     def detail(self) -> FaultReport | None:
         """The last thing that an emulator saw go wrong since the last `load`."""
         return None

@@ -1,11 +1,11 @@
 """What the agent needs of a CPU family, and how it finds that."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import Board, BoardConfig
@@ -48,6 +48,9 @@ class FamilyDriver(ABC):
 
     def start_twin(self, board_type: BoardType, programmer: str | None) -> Twin:
         raise ValueError(f"{board_type.slug} has no serial port to emulate")
+
+    usb_programmers: ClassVar[Mapping[str, str]] = {}
+    """Those that have no serial port: their names by VENDOR:PRODUCT."""
 
     def usb_ids(self, board_type: BoardType) -> set[str]:
         """Of its usual adapters, as VENDOR:PRODUCT."""

@@ -22,7 +22,8 @@ _MIN_BYTES_PER_SECOND = 500
 
 _NO_ANSWER = re.compile(r"not in sync|not responding|timeout|unable to open (programmer|port)", re.IGNORECASE)
 _WRONG_CHIP = re.compile(r"expected signature for (\S+) is", re.IGNORECASE)
-_SIGNATURE = re.compile(r"device signature = (0x\w+(?: \(probably \w+\))?)", re.IGNORECASE)
+# avrdude 7 prints `0x1e950f (probably m328p)`, and 8 `1E 95 0F (ATmega328P, ATA6614Q)`.
+_SIGNATURE = re.compile(r"device signature = ((?:0x\w{6}|\w\w \w\w \w\w)(?: \([^)\n]+\))?)", re.IGNORECASE)
 _WRITING = re.compile(r"writing (\d+ bytes (to )?)?flash", re.IGNORECASE)
 _MISMATCH = re.compile(r"verification (error|mismatch)", re.IGNORECASE)
 

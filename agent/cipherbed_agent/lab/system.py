@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from cipherbed_agent.boards.driver import driver_of
+from cipherbed_agent.family import families
 from cipherbed_agent.lab.detect import usb_ids
 
 
@@ -43,8 +45,14 @@ def udev_rules() -> str:
     for vendor, product in (usb_id.split(":") for usb_id in usb_ids()):
         match = f'SUBSYSTEM=="tty", ATTRS{{idVendor}}=="{vendor}", ATTRS{{idProduct}}=="{product}"'
         lines.append(f'{match}, GROUP="dialout", MODE="0660", ENV{{ID_MM_DEVICE_IGNORE}}="1"')
+    for family in families().values():
+        for usb_id, name in driver_of(family).usb_programmers.items():
+            vendor, product = usb_id.split(":")
+            match = f'SUBSYSTEM=="usb", ATTR{{idVendor}}=="{vendor}", ATTR{{idProduct}}=="{product}"'
+            lines += [f"# {name}", f'{match}, GROUP="dialout", MODE="0660"']
     lines += [
         "# An FTDI adapter would hold each of a board's answers for up to 16 ms.",
-        'ACTION=="add", SUBSYSTEM=="usb-serial", DRIVER=="ftdi_sio", ATTR{latency_timer}="1"',
+        "# For one that is plugged in already, `udevadm trigger` sends `change`.",
+        'ACTION=="add|change", SUBSYSTEM=="usb-serial", DRIVER=="ftdi_sio", ATTR{latency_timer}="1"',
     ]
     return "\n".join(lines) + "\n"

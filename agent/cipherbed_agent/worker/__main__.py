@@ -19,6 +19,7 @@ from cipherbed_agent.contract import NAME_PATTERN, OfferReply
 from cipherbed_agent.logs import start_logging
 from cipherbed_agent.worker.board_worker import BoardWorker
 from cipherbed_agent.worker.client import BoardClient, Refused
+from cipherbed_agent.worker.identity import NameInUse, only_worker
 from cipherbed_agent.worker.spool import Spool
 from cipherbed_agent.worker.wakeup_listener import WakeupListener
 
@@ -57,16 +58,19 @@ def main() -> int:
         return 3
 
     def start_listener(welcome: OfferReply) -> WakeupListener:
-        return WakeupListener(
-            None if own_broker == "off" else own_broker or welcome.broker_url, welcome.queue, ca_file
-        )
+        broker = None if own_broker == "off" else own_broker or welcome.broker_url
+        return WakeupListener(broker, welcome.queue, ca_file, pinned=bool(own_broker))
 
     with board:
         worker = BoardWorker(board, config, client, Spool(url, token, arguments.unit), start_listener)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: worker.stop())
         try:
-            worker.serve()
+            with only_worker(token, arguments.unit):
+                worker.serve()
+        except NameInUse as clash:
+            _log.error("%s", clash)
+            return 3
         except Refused as refusal:
             _log.error("the server refused: %s", refusal)
             return 3

@@ -100,6 +100,7 @@ class BoardWorker:
                 elif reply.self_test:
                     self._test(reply.self_test)
                 else:
+                    self._listener.follow(reply.broker_url)
                     self._listener.wait(welcome.claim_seconds)
         with contextlib.suppress(Unreachable, Refused):
             self._client.leave()

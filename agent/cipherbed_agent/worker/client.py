@@ -7,6 +7,7 @@ import httpx
 from pydantic import ValidationError
 
 from cipherbed_agent.contract import (
+    AGENT_HEADER,
     BoardOffer,
     Claim,
     ClaimReply,
@@ -20,6 +21,7 @@ from cipherbed_agent.contract import (
     Report,
     SelfTestReport,
 )
+from cipherbed_agent.worker.identity import agent_identity
 
 Reply = TypeVar("Reply", bound=Model)
 
@@ -67,6 +69,7 @@ def checked(response: httpx.Response) -> httpx.Response:
 class BoardClient:
     def __init__(self, url: str, token: str, unit: str, ca_file: str | None = None) -> None:
         self._http = http_client(url, token, "/agent/boards", ca_file)
+        self._http.headers[AGENT_HEADER] = agent_identity()
         self._unit = unit
 
     def offer(self, offer: BoardOffer) -> OfferReply:

@@ -15,11 +15,12 @@ from kombu import Queue
 WAKEUP_TASK = "cipherbed.ring"
 
 _log = logging.getLogger(__name__)
-_RESTART_SECONDS = 10
+_FIRST_PAUSE_SECONDS = 0.5
+_LONGEST_PAUSE_SECONDS = 10.0
 
 
 def wakeup_queue(name: str) -> Queue:
-    # Undeclared, so that a lab's Redis user needs no command but PING and BRPOP.
+    # Undeclared, so that a lab's Redis user needs no command but PING, SELECT and BRPOP.
     return Queue(name, no_declare=True)
 
 
@@ -28,8 +29,9 @@ def celery_app(broker_url: str, **transport_options: Any) -> Celery:
     app.conf.update(
         # Without ack emulation there are no keys that all workers share, and no message is delivered twice.
         broker_transport_options={"ack_emulation": False, "priority_steps": [0], **transport_options},
-        broker_connection_max_retries=None,
-        broker_connection_retry_on_startup=True,
+        # The listener tries again itself, since Redis may come back at another address.
+        broker_connection_retry=False,
+        broker_connection_retry_on_startup=False,
         task_ignore_result=True,
         task_publish_retry=False,
         worker_enable_remote_control=False,
@@ -40,13 +42,23 @@ def celery_app(broker_url: str, **transport_options: Any) -> Celery:
 class WakeupListener:
     """Celery gets a thread of its own, so its owner keeps the signals, and works on while Redis is away."""
 
-    def __init__(self, broker_url: str | None, queue: str, ca_file: str | None = None) -> None:
-        """Without a broker only `wake` ends a wait early."""
+    def __init__(
+        self, broker_url: str | None, queue: str, ca_file: str | None = None, pinned: bool = False
+    ) -> None:
+        """Without a broker only `wake` ends a wait early. A `pinned` one does not `follow` the server."""
         # Not a threading.Event, which a signal handler cannot safely set.
         self._read_end, self._write_end = os.pipe()
         os.set_blocking(self._write_end, False)
-        if broker_url:
-            threading.Thread(target=self._listen, args=(broker_url, queue, ca_file), daemon=True).start()
+        self._broker_url = broker_url
+        self._pinned = pinned
+        self._moved = threading.Event()
+        threading.Thread(target=self._keep_listening, args=(queue, ca_file), daemon=True).start()
+
+    def follow(self, broker_url: str | None) -> None:
+        """Use this address once the present one fails."""
+        if broker_url and broker_url != self._broker_url and not self._pinned:
+            self._broker_url = broker_url
+            self._moved.set()
 
     def wake(self) -> None:
         with contextlib.suppress(BlockingIOError):
@@ -57,6 +69,24 @@ class WakeupListener:
         poll = select.poll()
         poll.register(self._read_end, select.POLLIN)
         return bool(poll.poll(seconds * 1000) and os.read(self._read_end, 1 << 16))
+
+    def _keep_listening(self, queue: str, ca_file: str | None) -> None:
+        pause = _FIRST_PAUSE_SECONDS
+        while True:
+            began = time.monotonic()
+            if not self._broker_url:
+                self._moved.wait()
+            self._moved.clear()
+            try:
+                self._listen(self._broker_url or "", queue, ca_file)
+            except (Exception, SystemExit) as error:
+                if time.monotonic() - began > _LONGEST_PAUSE_SECONDS:
+                    pause = _FIRST_PAUSE_SECONDS
+                if pause == _FIRST_PAUSE_SECONDS:
+                    _log.warning("The Redis listener failed; polling the server until it works: %s", error)
+            self.wake()  # Work may be waiting, and the reply to a claim has Redis's address.
+            moved = self._moved.wait(pause)
+            pause = _FIRST_PAUSE_SECONDS if moved else min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
     def _listen(self, broker_url: str, queue: str, ca_file: str | None) -> None:
         # The timeouts and the health check notice a connection that a router has silently dropped.
@@ -72,15 +102,11 @@ class WakeupListener:
         def wake() -> None:
             self.wake()
 
-        while True:
-            try:
-                app.WorkController(
-                    pool_cls="solo",
-                    concurrency=1,
-                    without_mingle=True,
-                    without_gossip=True,
-                    without_heartbeat=True,
-                ).start()
-            except Exception as error:
-                _log.warning("The Redis listener failed; polling the server instead: %s", error)
-            time.sleep(_RESTART_SECONDS)
+        with app:
+            app.WorkController(
+                pool_cls="solo",
+                concurrency=1,
+                without_mingle=True,
+                without_gossip=True,
+                without_heartbeat=True,
+            ).start()

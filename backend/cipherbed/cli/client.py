@@ -78,25 +78,23 @@ class Client:
         except ValueError:
             raise SetupError(f"{self.url} does not answer as a Cipherbed server does.") from None
 
-    def upload(self, source: Source) -> str:
-        """Gives the digest by which jobs name it."""
-        reply = self.send(
-            "POST", "/sources", None, {}, files={"source": (f"{source.name}.tar.gz", source.archive())}
-        )
-        return str(reply.json()["digest"])
+    def upload(self, source: Source, name: str | None = None) -> Any:
+        """Gives the version, with the `digest` by which jobs name it."""
+        files = {"source": (f"{source.name}.tar.gz", source.archive())}
+        return self.send("POST", "/sources", None, {"source_name": name} if name else {}, files).json()
 
-    def id_of(self, what: str, name: str) -> int:
+    def id_of(self, what: str, name: str, **query: Any) -> int:
         """Of the user or lab with this name."""
-        ids: dict[str, int] = {item["name"]: item["id"] for item in self.items(f"/{what}s")}
+        ids: dict[str, int] = {item["name"]: item["id"] for item in self.items(f"/{what}s", **query)}
         if name.lower() not in ids:
             raise unknown(what, name, ids)
         return ids[name.lower()]
 
-    def items(self, path: str) -> list[Any]:
+    def items(self, path: str, **query: Any) -> list[Any]:
         """Of every page of a list."""
         items: list[Any] = []
         while True:
-            page = self.call("GET", path, limit=_PAGE, offset=len(items))
+            page = self.call("GET", path, limit=_PAGE, offset=len(items), **query)
             items += page["items"]
             if not page["items"] or len(items) >= page["total"]:
                 return items

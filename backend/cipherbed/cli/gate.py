@@ -48,7 +48,8 @@ def command(
     ] = None,
     markdown: Annotated[str | None, _output("--markdown", "a pull-request comment")] = None,
     junit: Annotated[str | None, _output("--junit", "JUnit XML")] = None,
-    bencher: Annotated[str | None, _output("--bencher", "Bencher Metric Format")] = None,
+    bencher: Annotated[str | None, _output("--bencher", "Bencher Metric Format 0")] = None,
+    bencher_v1: Annotated[str | None, _output("--bencher-v1", "version 1, for new projects")] = None,
     action: Annotated[str | None, _output("--github-action-benchmark", "that action's JSON")] = None,
     idempotency_key: origin.IdempotencyKey = None,
     no_sandbox: NoSandbox = False,
@@ -63,6 +64,7 @@ def command(
         "markdown": markdown,
         "junit": junit,
         "bencher": bencher,
+        "bencher-v1": bencher_v1,
         "github-action-benchmark": action,
     }
     outputs = {name: target for name, target in asked.items() if target}

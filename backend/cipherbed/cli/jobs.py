@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
+from cipherbed.cli import deleting
 from cipherbed.cli.client import Client
 from cipherbed.cli.job_progress import wait_and_print
 from cipherbed.cli.terminal import AsJson, console, table
 
-command = typer.Typer(help="List, await and cancel jobs on a server.", no_args_is_help=True)
+command = typer.Typer(help="List, await, cancel and delete jobs on a server.", no_args_is_help=True)
 
 JobId = Annotated[int, typer.Argument(metavar="ID", min=1)]
 
@@ -36,3 +37,15 @@ def cancel(job_id: JobId) -> None:
     """Stop a job. Its finished runs keep their results."""
     job = Client().call("POST", f"/jobs/{job_id}/cancel")
     print(f"Job {job_id} is {job['state']}.")
+
+
+@command.command()
+def delete(
+    job_id: JobId,
+    results: Annotated[
+        bool, typer.Option("--results", help="For admins: its results of the library go too.")
+    ] = False,
+    yes: deleting.Yes = False,
+) -> None:
+    """Delete a job with its runs. Results of the library stay."""
+    deleting.delete(Client(), f"/jobs/{job_id}", yes, results=results)

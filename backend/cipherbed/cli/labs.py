@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cipherbed.catalog.names import listed, unknown
+from cipherbed.cli import deleting
 from cipherbed.cli.client import Client
 from cipherbed.cli.terminal import console, table
 from cipherbed.errors import InputError
@@ -13,6 +14,8 @@ from cipherbed.errors import InputError
 command = typer.Typer(help="Add labs, and look after their boards.", no_args_is_help=True)
 
 Unit = Annotated[str, typer.Argument(metavar="UNIT", help="A board's name, or LAB/NAME.")]
+LabName = Annotated[str, typer.Argument(metavar="LAB")]
+NewName = Annotated[str, typer.Argument(metavar="NAME")]
 Note = Annotated[str | None, typer.Option(metavar="TEXT", help="The reason, shown to other users.")]
 
 
@@ -21,8 +24,9 @@ def _full_name(board: Any) -> str:
 
 
 def _path(client: Client, unit: str) -> str:
-    boards = client.items("/boards")
+    boards = client.items("/boards", retired=True)
     named = [board for board in boards if unit.lower() in (board["name"], _full_name(board))]
+    named = [board for board in named if board["mode"] != "retired"] or named
     if not named:
         raise unknown("unit", unit, map(_full_name, boards))
     if len(named) > 1:
@@ -55,9 +59,44 @@ def add(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
 
 
 @command.command()
-def boards() -> None:
+def rename(lab: LabName, name: NewName) -> None:
+    """Rename a lab. Its agents need no change."""
+    client = Client()
+    print(client.call("PATCH", f"/labs/{client.id_of('lab', lab, retired=True)}", {"name": name})["name"])
+
+
+@command.command()
+def retire(lab: LabName, yes: deleting.Yes = False) -> None:
+    """Retire a lab with its boards, and revoke its tokens. Its results stay."""
+    client = Client()
+    deleting.delete(client, f"/labs/{client.id_of('lab', lab)}", yes)
+
+
+@command.command()
+def restore(lab: LabName) -> None:
+    """Bring a retired lab back, with its boards. Its agents need a new token."""
+    client = Client()
+    print(client.call("PATCH", f"/labs/{client.id_of('lab', lab, retired=True)}", {"retired": False})["name"])
+
+
+@command.command()
+def boards(retired: Annotated[bool, typer.Option("--retired", help="Retired ones too.")] = False) -> None:
     """Show every board, with its state, health and use."""
-    _print_boards(Client().items("/boards"))
+    _print_boards(Client().items("/boards", retired=retired))
+
+
+@command.command("rename-board")
+def rename_board(unit: Unit, name: NewName) -> None:
+    """Rename a board. Its agent's lab file need not change."""
+    client = Client()
+    _print_boards([client.call("PATCH", _path(client, unit), {"name": name})])
+
+
+@command.command("retire-board")
+def retire_board(unit: Unit, yes: deleting.Yes = False) -> None:
+    """Take a board off the lists. Its results stay, and `resume` brings it back."""
+    client = Client()
+    deleting.delete(client, _path(client, unit), yes)
 
 
 @command.command()

@@ -51,7 +51,7 @@ def command(
     request |= named.over(found).fields()
     client = Client()
     if selected.source:
-        request["source"] = client.upload(selected.source)
+        request["source"] = client.upload(selected.source)["digest"]
     job = _submit(client, request)
     print(job_line(client, job), file=sys.stderr if as_json or wait else sys.stdout)
     if wait:

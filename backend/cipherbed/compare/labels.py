@@ -23,7 +23,7 @@ BASES = {
     Basis.PUBLISHED: "taken from a paper",
 }
 
-_DIGEST_SHOWN = 8
+DIGEST_SHOWN = 8
 _COLOUR_SEED = 4864
 """One under which the algorithms that are most often compared get different colours."""
 
@@ -72,7 +72,7 @@ def label_of(
     length, iv_bits = workload.pop("bytes", None), workload.pop("iv_bits", None)
     detail = [
         cell.key_bits and leave_out != "key_bits" and f"{cell.key_bits}-bit",
-        cell.source and f"upload {cell.source[:_DIGEST_SHOWN]}",
+        cell.source and f"upload {cell.source[:DIGEST_SHOWN]}",
         *build,
         *(f"{name}={value}" for name, value in workload.items()),
         iv_bits and "iv_bits" in telling and f"{iv_bits}-bit IV",

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from cipherbed.bench.request import DEFAULT_BYTES, Name
+from cipherbed.bench.request import DEFAULT_BYTES, Digest, Name
 from cipherbed.catalog.kind import KindName, kinds
 from cipherbed.catalog.manifest import Language, OptionValue
 from cipherbed.compare.cell import Cell, LeakState
@@ -15,6 +15,7 @@ from cipherbed.compare.metrics import MetricName
 from cipherbed_agent.contract import Basis, Model
 
 Display = Literal["bars", "heat", "table", "setup", "length", "sweep", "pareto", "slowdown", "histogram"]
+Versions = Literal["newest", "all"]
 Scale = Literal["linear", "log"]
 Size = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -71,6 +72,10 @@ class View(Model):
         "curves of several algorithms would not all be shown",
     )
     published: bool = Field(default=False, description="Lay the papers' figures over ours")
+    versions: Versions = Field(default="newest", description="Of each uploaded source")
+    source: Annotated[list[Digest], Commas] = Field(
+        default=[], max_length=50, description="Of uploaded code, only the versions with these digests"
+    )
 
     kind: Annotated[list[KindName], Commas] = Field(default=[], max_length=20)
     algorithm: Annotated[list[Name], Commas] = Field(default=[], max_length=500)

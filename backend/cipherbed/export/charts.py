@@ -16,11 +16,8 @@ from matplotlib.patches import Patch, Rectangle
 from cipherbed.compare.comparison import Axis, Comparison, Entry, Row
 from cipherbed.compare.grid import grouped
 from cipherbed.compare.labels import PALETTE
-from cipherbed.errors import InputError
-from cipherbed.export.report import Report, name_of, plain, remarks, run_list
+from cipherbed.export.report import Report, name_of, plain, remarks, require_drawable, run_list
 from cipherbed_agent.contract import Basis
-
-MAX_ENTRIES = 1_500
 
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
@@ -267,9 +264,7 @@ def _histograms(comparison: Comparison, new_sheet: _NewSheet) -> _Sheet:
 def draw(report: Report, url: str, extension: Literal["svg", "png"]) -> bytes:
     """The table is drawn as bars."""
     comparison = report.comparison
-    entries = len(comparison.rows) * len(comparison.columns)
-    if not 0 < entries <= MAX_ENTRIES:
-        raise InputError(f"A picture shows 1 to {MAX_ENTRIES:,} figures, and this view has {entries:,}.")
+    require_drawable(report)
     notes = list(remarks(report, url))
     if comparison.view.view == "heat":
         notes.insert(1, "The shade goes from each board's best, light, to its worst, on a log scale.")

@@ -9,7 +9,10 @@ from pydantic import Field
 from cipherbed.compare.cell import Cell, Provenance
 from cipherbed.compare.comparison import Comparison, Row
 from cipherbed.compare.labels import BASES
+from cipherbed.errors import InputError
 from cipherbed_agent.contract import Model
+
+MAX_ENTRIES = 1_500
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 
@@ -20,6 +23,12 @@ class Report(Model):
     runs: dict[int, Provenance]
     made_at: datetime
     version: str = Field(description="Of Cipherbed")
+
+
+def require_drawable(report: Report) -> None:
+    entries = len(report.comparison.rows) * len(report.comparison.columns)
+    if not 0 < entries <= MAX_ENTRIES:
+        raise InputError(f"A picture shows 1 to {MAX_ENTRIES:,} figures, and this view has {entries:,}.")
 
 
 def plain(text: str) -> str:

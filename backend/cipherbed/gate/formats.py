@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from cipherbed import units
 from cipherbed.gate.verdict import Check, Verdict
 
-FormatName = Literal["markdown", "junit", "bencher", "github-action-benchmark"]
+FormatName = Literal["markdown", "junit", "bencher", "bencher-v1", "github-action-benchmark"]
 
 MAX_COMMENT_BYTES = 60_000
 """GitHub takes 65,536 characters in a comment."""
@@ -145,15 +145,28 @@ def _reading(check: Check, value: float | None) -> float | None:
     return round(value * 1e9, 3) if check.metric == "seconds" else round(value)
 
 
-def bencher(verdict: Verdict) -> str:
-    """Bencher Metric Format. `latency` is Bencher's own measure, in nanoseconds."""
+def _bencher_measure(check: Check) -> dict[str, object]:
+    """`latency` is Bencher's own measure, in nanoseconds."""
+    values = {"value": check.value, "lower_value": check.minimum, "upper_value": check.maximum}
+    metrics = {key: _reading(check, value) for key, value in values.items() if value is not None}
+    return {"latency" if check.metric == "seconds" else str(check.metric): metrics}
+
+
+def _bencher_measures(verdict: Verdict) -> dict[str, dict[str, object]]:
     benchmarks: dict[str, dict[str, object]] = {}
     for name, check in _tracked(verdict):
-        values = {"value": check.value, "lower_value": check.minimum, "upper_value": check.maximum}
-        measure = "latency" if check.metric == "seconds" else str(check.metric)
-        benchmarks.setdefault(name, {})[measure] = {
-            key: _reading(check, value) for key, value in values.items() if value is not None
-        }
+        benchmarks.setdefault(name, {}).update(_bencher_measure(check))
+    return benchmarks
+
+
+def bencher(verdict: Verdict) -> str:
+    """Bencher Metric Format, version 0. A Bencher project takes one version, and refuses the other."""
+    return json.dumps(_bencher_measures(verdict), indent=2) + "\n"
+
+
+def bencher_v1(verdict: Verdict) -> str:
+    """Version 1, in which a benchmark has a list of entries."""
+    benchmarks = {name: [{"measures": measures}] for name, measures in _bencher_measures(verdict).items()}
     return json.dumps(benchmarks, indent=2) + "\n"
 
 
@@ -184,5 +197,6 @@ FORMATS: dict[FormatName, Format] = {
     "markdown": Format(markdown, "text/markdown"),
     "junit": Format(junit, "application/xml"),
     "bencher": Format(bencher, "application/json"),
+    "bencher-v1": Format(bencher_v1, "application/json"),
     "github-action-benchmark": Format(github_action_benchmark, "application/json"),
 }

@@ -12,6 +12,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from cipherbed.server.accounts.routes import router as accounts
 from cipherbed.server.admission import Admission
 from cipherbed.server.catalog.routes import router as catalog
+from cipherbed.server.deletion.routes import router as deletion
 from cipherbed.server.fits.routes import router as fits
 from cipherbed.server.jobs.routes import router as jobs
 from cipherbed.server.kit.errors import PROBLEMS, answer_errors
@@ -58,7 +59,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.state.runtime = runtime
     app.state.watcher = Watcher(runtime)
     answer_errors(app)
-    for router in (accounts, catalog, jobs, labs, projects, results, fits, sources, studies, agent):
+    for router in (accounts, catalog, jobs, labs, projects, results, fits, sources, studies, deletion, agent):
         app.include_router(router, prefix=API, responses=PROBLEMS)
     app.include_router(monitoring, responses=PROBLEMS)
     app.router.default = Pages(runtime.settings.frontend)

@@ -22,6 +22,10 @@ class Settings(BaseSettings):
         default=True, description="Off where builders run on other computers than the API"
     )
     boards_per_user: int | None = Field(default=None, ge=1)
+    upload_quota_mb: int = Field(default=2_048, ge=0, description="For each user's sources, as packed")
+    prune_days: float | None = Field(
+        default=None, gt=0, le=36_500, description="Older runs lose their images and logs"
+    )
     log_format: LogFormat = "json"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     lease_seconds: float = Field(default=30, gt=0)

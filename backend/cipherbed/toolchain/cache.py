@@ -8,7 +8,7 @@ import time
 
 from cipherbed.errors import SetupError
 from cipherbed_agent.files import write_atomically
-from cipherbed_agent.paths import cache_dir
+from cipherbed_agent.paths import cache_dir, cache_root
 
 DEFAULT_MB = 1_024
 
@@ -33,7 +33,7 @@ def read_cached(folder: str, name: str) -> bytes:
 
 def write_cached(folder: str, name: str, data: bytes) -> None:
     global _written_bytes
-    max_bytes, stamp = _max_bytes(), cache_dir("") / "trimmed"
+    max_bytes, stamp = _max_bytes(), cache_root() / "trimmed"
     write_atomically(cache_dir(folder) / name, data, durable=False)
     _written_bytes += len(data)
     trimmed_at = stamp.stat().st_mtime if stamp.exists() else 0

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from cipherbed.gate.formats import bencher, github_action_benchmark, junit, markdown
+from cipherbed.gate.formats import bencher, bencher_v1, github_action_benchmark, junit, markdown
 
 HOSTILE = "a|b \\| `` <img src=x> </details> [x](y) @team #1 **z** ]]> &amp; \x1b[2J \x00 \ufffe\n# end`"
 
@@ -68,6 +68,8 @@ def test_trackers_get_each_figure_once_under_its_basis(verdict):
         },
         "aes-128/portable/host/measured": {"ram": {"value": 200}, "flash": {"value": 2000}},
     }
+    as_lists = {name: [{"measures": measures}] for name, measures in json.loads(bencher(verdict)).items()}
+    assert json.loads(bencher_v1(verdict)) == as_lists
     entries = json.loads(github_action_benchmark(verdict))
     assert len({entry["name"] for entry in entries}) == 6
     assert [(entry["value"], entry["unit"]) for entry in entries[:4]] == [

@@ -157,6 +157,7 @@ def test_a_system_that_forbids_namespaces_is_explained(tmp_path, monkeypatch):
     (tmp_path / "bwrap").chmod(0o700)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     assert "does not let bubblewrap make user namespaces" in sandbox.problem()
+    assert "kernel.apparmor_restrict_unprivileged_userns=0" in sandbox.problem()
 
 
 def test_an_upload_cannot_hold_a_board_by_talking(tmp_path, monkeypatch):

@@ -1,6 +1,8 @@
 """A real PostgreSQL and Redis for each test process, and an empty service for each test."""
 
+import json
 import os
+import re
 import sys
 import time
 import uuid
@@ -11,6 +13,7 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import text
 
+from cipherbed.cli.main import main
 from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.schemas import NewToken, NewUser
 from cipherbed.server.accounts.service import create_user
@@ -25,6 +28,8 @@ from cipherbed.server.migrate import migrate, schema
 from cipherbed.server.queue.builder import Builder
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
+from cipherbed.sources.archives import pack
+from cipherbed.sources.scaffold import scaffold
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.contract import Image, Plan
@@ -128,6 +133,24 @@ class Caller(TestClient):
         assert response.status_code == 422
         return response.json()["message"]
 
+    def submit_version(self, number, name="hush", **changes):
+        """A job of a toy cipher, whose files differ by this number."""
+        files = {
+            path: f"{text}/* {number} */\n".encode() for path, text in scaffold(name, "block", False).items()
+        }
+        job = {"boards": ["host"], "samples": 1, "operations": ["encrypt"]} | changes
+        parts = {"source": ("code.tar.gz", pack("code", files))}
+        response = self.post("/jobs", data={"job": json.dumps(job)}, files=parts)
+        assert response.is_success, response.text
+        job = response.json()
+        (source,) = (s for s in self.ok("GET", "/sources", mine=True)["items"] if job["id"] in s["jobs"])
+        return job | {"source": source["id"], "digest": source["digest"]}
+
+    def compared(self, **view):
+        """The starts of the digests that a comparison shows."""
+        rows = self.ok("GET", "/comparison", **view)["rows"]
+        return {tag for row in rows for tag in re.findall("upload (\\w+)", row["detail"])}
+
     def job(self, job):
         return self.ok("GET", f"/jobs/{job['id']}")
 
@@ -222,6 +245,11 @@ class Service:
         self.build()
         return job
 
+    def finish(self):
+        """All that is queued for the host."""
+        self.build()
+        self.unit().work()
+
     def cells(self, **filters):
         return self.admin.ok("GET", "/results", **filters)["items"]
 
@@ -281,3 +309,18 @@ class Farm:
 def farm(service, tmp_path):
     with ExitStack() as stack:
         yield lambda **settings: Farm(service, stack, tmp_path, **settings)
+
+
+@pytest.fixture
+def cipherbed(monkeypatch, capsys):
+    """Runs a command in this process, and gives its exit status, output and errors."""
+
+    def cipherbed(*arguments, **environment):
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr(sys, "argv", ["cipherbed", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return cipherbed

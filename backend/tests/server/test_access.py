@@ -9,9 +9,16 @@ USERS = {"viewer", "member", "admin"}
 RULES = [
     (r"POST /auth/sign-in|GET /site$|GET /healthz$", EVERYONE),
     (r"\w+ /agent/", {"lab"}),
-    (r"\w+ /users|\w+ /labs/|POST /labs|(POST|PATCH) /boards/", {"admin"}),
+    (
+        r"\w+ /users|\w+ /labs/|POST /labs|(POST|PATCH|DELETE) /boards/|GET /boards/\d+/consequences",
+        {"admin"},
+    ),
     (r"POST /(studies/\d+|own-study)/run|POST /jobs(?!/preview)|(POST|PATCH) /sources", {"member", "admin"}),
     (r"\w+ /(comparison|fits)/missing", {"member", "admin"}),
+    (
+        r"DELETE /(jobs|sources)/|GET /\w+/\d+/consequences|(PUT|DELETE) /projects/members",
+        {"member", "admin"},
+    ),
     (r"POST /catalog/\d+/missing", {"member", "admin"}),
 ]
 PUBLIC_RESULTS = r"GET /(studies|comparison|permalinks/|fits|catalog/)|GET /(catalog|results|runs/\d+)$"

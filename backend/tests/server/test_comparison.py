@@ -3,10 +3,12 @@ import io
 import json
 
 import pytest
+from sqlalchemy import true
 from typer.testing import CliRunner
 
 from cipherbed.cli import client
 from cipherbed.cli.main import application
+from cipherbed.server.fits import service as fits_service
 from cipherbed.server.results import comparison, reading
 from cipherbed.server.results.tables import LatestResult
 
@@ -119,18 +121,12 @@ def test_visitors_read_only_where_results_are_public(service, unit):
 
 
 def test_one_condition_hides_a_cell_from_every_read_and_from_permalinks(service, unit, monkeypatch):
-    everything = reading.visible
+    def visible_code(db, caller, *versions):
+        is_admin = caller and caller.user.name == "admin"
+        return reading.Code(true() if is_admin else LatestResult.algorithm != "rabbit")
 
-    def visible(caller, *columns):
-        query = everything(caller, *columns)
-        return (
-            query
-            if caller and caller.user.name == "admin"
-            else query.where(LatestResult.algorithm != "rabbit")
-        )
-
-    for module in (reading, comparison):
-        monkeypatch.setattr(module, "visible", visible)
+    for module in (reading, comparison, fits_service):
+        monkeypatch.setattr(module, "visible_code", visible_code)
     other = service.user("other")
     for path in (
         "/results",

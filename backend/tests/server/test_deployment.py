@@ -24,17 +24,18 @@ from cipherbed.server.embedded import databases
 from cipherbed.server.embedded.processes import Child
 
 ROOT = Path(__file__).parents[3]
-FILES = ["docker-compose.yml", "deploy/tls.yml", "deploy/uploads.yml"]
+FILES = ["docker-compose.yml", "deploy/tls.yml", "deploy/uploads.yml", "deploy/redis-tls.yml"]
 ENV = {
     "POSTGRES_PASSWORD": secrets.token_hex(),
     "REDIS_PASSWORD": secrets.token_hex(),
     "CIPHERBED_HOST": "127.0.0.1",
+    "FORWARDED_ALLOW_IPS": "127.0.0.2",
 }
 JOB = {"algorithms": ["aes"], "boards": ["host"], "key_bits": [128], "implementations": ["portable"]}
 
 
-def compose(env):
-    files = [word for name in FILES for word in ("-f", name)]
+def compose(env, names=FILES):
+    files = [word for name in names for word in ("-f", name)]
     command = ["docker-compose", *files, "--profile", "lab", "config"]
     return subprocess.run(
         command, cwd=ROOT, env={"PATH": os.environ["PATH"], **env}, capture_output=True, text=True
@@ -153,6 +154,20 @@ def test_nothing_runs_as_root_and_only_tls_is_open_to_others(services):
     assert [port for port in published if not re.search(r"127\.0\.0\.1|6380|8443", port)] == []
 
 
+def test_redis_is_published_only_when_asked():
+    services = yaml.safe_load(compose(ENV, FILES[:-1]).stdout)["services"]
+    assert "ports" not in services["redis"]
+    assert "CIPHERBED_LAB_BROKER_URL" not in services["public-api"]["environment"]
+
+
+def test_one_service_builds_the_image_and_none_pulls_a_namesake(services):
+    ours = {name: service for name, service in services.items() if service["image"] == "cipherbed"}
+    assert [name for name, service in ours.items() if "build" in service] == ["migrate"]
+    # The first version of Compose leaves this key out of its output.
+    written = [s for name in FILES for s in yaml.safe_load((ROOT / name).read_text())["services"].values()]
+    assert {one["pull_policy"] for one in written if one.get("image") == "cipherbed"} == {"build", "never"}
+
+
 def test_the_image_has_the_packages_that_dev_installs():
     needed = re.search(r"^TO_RUN=\((.*?)\)", (ROOT / "dev").read_text(), re.M | re.S)[1].split()
     assert set(needed) - set((ROOT / "Dockerfile").read_text().split()) == {"postgresql", "redis-server"}
@@ -183,6 +198,15 @@ def test_a_deployment_serves_labs_with_and_without_tls_and_survives_a_restore(se
         signed_in = admin.post("/auth/sign-in-link", json={"token": link.partition("#token=")[2]})
         assert "Secure" in signed_in.headers["set-cookie"]
         admin.headers["X-CSRF-Token"] = signed_in.json()["csrf_token"]
+
+        for proxy, trusted in (("127.0.0.2", True), ("127.0.0.1", False)):
+            with httpx.Client(transport=httpx.HTTPTransport(local_address=proxy), trust_env=False) as client:
+                reply = client.post(
+                    site.here("http://127.0.0.1:8300/api/v1/auth/sign-in-link"),
+                    json={"token": admin.post("/users/1/sign-in-link").json()["path"].partition("=")[2]},
+                    headers={"X-Forwarded-Proto": "https"},
+                )
+            assert ("Secure" in reply.headers["set-cookie"]) == trusted
 
         def lab_token(name):
             lab = admin.post("/labs", json={"name": name}).json()

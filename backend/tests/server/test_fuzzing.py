@@ -32,7 +32,7 @@ def fuzz(caller, operation, mode, real):
     attempt()
 
 
-def test_no_request_gives_a_500(service):
+def test_no_request_gives_a_500(service, drawing):
     unit, job = service.unit(), service.queued()
     unit.work()
     (board,) = service.admin.ok("GET", "/boards")["items"]
@@ -42,8 +42,9 @@ def test_no_request_gives_a_500(service):
     for path, methods in service.app.openapi()["paths"].items():
         document["paths"][path] = {method: body | {"security": []} for method, body in methods.items()}
 
-    for found in schemathesis.openapi.from_dict(document).get_all_operations():
-        operation = found.ok()
+    operations = [found.ok() for found in schemathesis.openapi.from_dict(document).get_all_operations()]
+    # Deleting comes last, so that the others have something to work on.
+    for operation in sorted(operations, key=lambda one: one.method.upper() == "DELETE"):
         caller = unit.lab if "/agent/" in operation.path else service.admin
         fuzz(caller, operation, GenerationMode.POSITIVE, real)
         if list(operation.body):

@@ -1,5 +1,8 @@
 """Self-tests, quarantine, and boards that an admin takes out of service."""
 
+from unittest.mock import ANY
+
+IDLE = {"lease": None, "self_test": None, "broker_url": ANY}
 SILENT = {"fault": {"outcome": "lab-fault", "reason": "the board does not answer"}, "flashes": 1}
 TESTED = {"self_test_seconds": 3600}
 
@@ -52,7 +55,7 @@ def test_a_failing_board_is_power_cycled_then_quarantined_and_its_run_moves(serv
     second = sick.ask()["self_test"]
     assert second["power_cycle"]
     assert answer(sick, second, SILENT)["quarantined"]
-    assert sick.ask() == {"lease": None, "self_test": None}
+    assert sick.ask() == IDLE
     assert "does not answer" in board(service)["problem"]
     assert board(service)["flashes"] == flashes + 2
     assert service.admin.job(job)["waiting"][0]["reason"] == "every simulated uno board is in quarantine"
@@ -89,7 +92,7 @@ def test_maintenance_frees_a_board_at_once_and_ends_with_a_test(service):
     assert (run["state"], run["setbacks"]) == ("queued", [])
 
     service.unit(**TESTED)
-    assert unit.ask() == {"lease": None, "self_test": None}
+    assert unit.ask() == IDLE
     assert service.admin.post(f"/boards/{board(service)['id']}/self-test").status_code == 409
     set_mode(service, "service")
     pass_test(unit)

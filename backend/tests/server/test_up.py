@@ -13,8 +13,6 @@ from pathlib import Path
 import httpx
 import pytest
 
-from cipherbed.cli.main import main
-
 CIPHERBED = [sys.executable, "-c", "from cipherbed.cli.main import main; main()"]
 AES = ["aes", "--key-bits", "128", "--impl", "portable"]
 
@@ -62,21 +60,6 @@ def up():
         each.http.close()
         each.process.terminate()
         each.process.communicate()
-
-
-@pytest.fixture
-def cipherbed(monkeypatch, capsys):
-    """Runs a command in this process, and gives its exit status, output and errors."""
-
-    def cipherbed(*arguments, **environment):
-        for name, value in environment.items():
-            monkeypatch.setenv(name, value)
-        monkeypatch.setattr(sys, "argv", ["cipherbed", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return cipherbed
 
 
 def refusal(*arguments):
@@ -179,3 +162,27 @@ def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, name, text, status, w
 def test_submit_says_how_to_name_a_server(cipherbed, url, words):
     status, _, errors = cipherbed("submit", *AES, "--board", "uno", CIPHERBED_URL=url, CIPHERBED_TOKEN="t")
     assert (status, words in errors) == (2, True)
+
+
+def test_its_own_lab_outlives_a_revoked_token_a_new_name_and_a_retired_board(up, eventually, tmp_path, capfd):
+    def online():
+        return {board["name"] for board in site.get("/boards")["items"] if board["state"] != "offline"}
+
+    site = up(tmp_path / "data", "--no-starter")
+    every, (lab,) = online(), site.get("/labs")["items"]
+    (token,) = site.get(f"/labs/{lab['id']}/tokens")["items"]
+    ids = {board["name"]: board["id"] for board in site.get("/boards")["items"]}
+    site.http.patch(f"/labs/{lab['id']}", json={"name": "desk"}).raise_for_status()
+    site.http.patch(f"/boards/{ids['host']}", json={"name": "laptop"}).raise_for_status()
+    site.http.delete(f"/boards/{ids['nano']}").raise_for_status()
+    site.http.delete(f"/labs/{lab['id']}/tokens/{token['id']}").raise_for_status()
+    assert online() == set()
+    eventually(lambda: online() == every - {"host", "nano"} | {"laptop"})
+    assert "The token of the built-in boards was revoked" in capfd.readouterr().err
+
+    site.process.terminate()
+    site.process.wait()
+    site = up(tmp_path / "data")
+    assert ([lab["name"] for lab in site.get("/labs")["items"]], len(online())) == (["desk"], len(every) - 1)
+    site.http.patch(f"/boards/{ids['nano']}", json={"mode": "service"}).raise_for_status()
+    eventually(lambda: "nano" in online())

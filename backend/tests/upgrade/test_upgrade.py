@@ -104,6 +104,11 @@ def test_the_data_folder_opens_whole_and_its_pipeline_goes_on(url, stored, relea
     assert ask(url, stored["disabled_token"], "/auth/me").status_code == 401
     assert ask(url, stored["lab_token"], "/agent/boards/none/leave", "POST").status_code != 401
 
+    versions = ask(url, stored["tokens"]["pipeline"], "/sources?mine=true").json()["items"]
+    assert {(one["source_name"], one["versions"]) for one in versions} == {("acme/sensor/toy", len(versions))}
+    cells = ask(url, stored["tokens"]["pipeline"], "/results?versions=newest").json()["items"]
+    assert {cell["source"] for cell in cells} & {one["digest"] for one in versions} == {versions[0]["digest"]}
+
     designer = stored["tokens"]["designer"]
     digest = stored["answers"]["designer"]["/sources"]["items"][0]["digest"]
     job = ask(url, designer, "/jobs", "POST", json={"source": digest, "boards": ["uno"], "samples": 2}).json()

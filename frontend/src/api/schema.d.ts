@@ -301,7 +301,11 @@ export interface paths {
         get: operations["get_job"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Job
+         * @description For its owner or an admin. 409 if something depends on it, unless that is confirmed.
+         */
+        delete: operations["delete_job"];
         options?: never;
         head?: never;
         patch?: never;
@@ -454,12 +458,16 @@ export interface paths {
         get: operations["get_board"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Retire Board
+         * @description Its results stay. 409 if runs wait for just this board, unless that is confirmed.
+         */
+        delete: operations["retire_board"];
         options?: never;
         head?: never;
         /**
          * Change Board
-         * @description Take it out of service, or put it back.
+         * @description Take it out of service, put it back, or rename it.
          */
         patch: operations["change_board"];
         trace?: never;
@@ -484,6 +492,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/boards/{board_id}/consequences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Board Consequences
+         * @description Of retiring it.
+         */
+        get: operations["get_board_consequences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/labs": {
         parameters: {
             query?: never;
@@ -496,6 +524,47 @@ export interface paths {
         put?: never;
         /** Create Lab */
         post: operations["create_lab"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/labs/{lab_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Retire Lab
+         * @description With its boards and tokens. Its results stay. 409 if runs wait for it, unless that is confirmed.
+         */
+        delete: operations["retire_lab"];
+        options?: never;
+        head?: never;
+        /** Change Lab */
+        patch: operations["change_lab"];
+        trace?: never;
+    };
+    "/api/v1/labs/{lab_id}/consequences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Lab Consequences
+         * @description Of retiring it.
+         */
+        get: operations["get_lab_consequences"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -617,6 +686,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Members */
+        get: operations["get_members"];
+        /**
+         * Add Member
+         * @description For the project's owner or an admin. A member sees its jobs, results and sources.
+         */
+        put: operations["add_member"];
+        post?: never;
+        /** Remove Member */
+        delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/results": {
         parameters: {
             query?: never;
@@ -722,7 +813,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List Permalinks
+         * @description Your own, newest first. An admin sees all.
+         */
+        get: operations["list_permalinks"];
         put?: never;
         /** Create Permalink */
         post: operations["create_permalink"];
@@ -743,7 +838,11 @@ export interface paths {
         get: operations["get_permalink"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Permalink
+         * @description For its maker or an admin. Nothing here depends on it, but a paper may cite it.
+         */
+        delete: operations["delete_permalink"];
         options?: never;
         head?: never;
         patch?: never;
@@ -812,15 +911,35 @@ export interface paths {
         };
         /**
          * List Sources
-         * @description One's own and the published ones, newest first. An admin sees all.
+         * @description Each version that is one's own, shared or published, newest first. An admin sees all.
          */
         get: operations["list_sources"];
         put?: never;
         /**
          * Upload Source
-         * @description A job then names it by its `digest`. Uploading the same files again changes nothing.
+         * @description A job then names it by its `digest`. The same files again only become the newest version.
          */
         post: operations["upload_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/quota": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Quota
+         * @description The space that your sources take, and may take.
+         */
+        get: operations["get_quota"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -838,12 +957,16 @@ export interface paths {
         get: operations["get_source"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Source
+         * @description With its jobs, for its owner or an admin. 409 if something depends on them, unless confirmed.
+         */
+        delete: operations["delete_source"];
         options?: never;
         head?: never;
         /**
          * Change Source
-         * @description Publish it, with its jobs and results, or take that back. For its owner or an admin.
+         * @description Publish it with its jobs and results, take that back, or rename it. For its owner or an admin.
          */
         patch: operations["change_source"];
         trace?: never;
@@ -999,6 +1122,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs/{job_id}/consequences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Consequences
+         * @description Of deleting it.
+         */
+        get: operations["get_job_consequences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source_id}/consequences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Source Consequences
+         * @description Of deleting it.
+         */
+        get: operations["get_source_consequences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/agent/boards/{unit}": {
         parameters: {
             query?: never;
@@ -1122,7 +1285,7 @@ export interface paths {
         };
         /**
          * Check Health
-         * @description 503 if the database does not answer.
+         * @description 503 if the database does not answer, or its disk is full.
          */
         get: operations["check_health"];
         put?: never;
@@ -1388,9 +1551,21 @@ export interface components {
         };
         /** BoardChange */
         BoardChange: {
-            mode: components["schemas"]["Mode"];
-            /** Note */
+            /**
+             * Mode
+             * @description Any of these brings a retired board back
+             */
+            mode?: ("service" | "drain" | "maintenance") | null;
+            /**
+             * Note
+             * @description It goes with a `mode`
+             */
             note?: string | null;
+            /**
+             * Name
+             * @description Its agent's lab file need not change
+             */
+            name?: string | null;
         };
         /** BoardDetail */
         BoardDetail: {
@@ -2046,11 +2221,16 @@ export interface components {
         };
         /**
          * ClaimReply
-         * @description With neither field set, there is nothing to do.
+         * @description With neither a lease nor a self-test, there is nothing to do.
          */
         ClaimReply: {
             lease: components["schemas"]["Lease"] | null;
             self_test?: components["schemas"]["SelfTest"] | null;
+            /**
+             * Broker Url
+             * @description As in `OfferReply`; a restart may change it
+             */
+            broker_url?: string | null;
         };
         /** CodePlace */
         CodePlace: {
@@ -2251,6 +2431,22 @@ export interface components {
             compilers: string[];
             /** Optimisations */
             optimisations: string[];
+        };
+        /**
+         * Consequences
+         * @description Of deleting or retiring something, in sentences.
+         */
+        Consequences: {
+            /**
+             * Effects
+             * @description What goes, and what stays
+             */
+            effects: string[];
+            /**
+             * Dependents
+             * @description What else is harmed. If anything, the request needs `confirm`
+             */
+            dependents: string[];
         };
         /** Constraints */
         Constraints: {
@@ -2706,7 +2902,10 @@ export interface components {
              * @description None if no job of the project names one
              */
             branch: string | null;
-            /** Branches */
+            /**
+             * Branches
+             * @description Those of its newest 1,000 jobs, with main, master and this one
+             */
             branches: string[];
             /**
              * Commits
@@ -3164,12 +3363,24 @@ export interface components {
              */
             can_scale: boolean;
         };
+        /** LabChange */
+        LabChange: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Retired
+             * @description Brings it back, with its boards
+             */
+            retired?: false | null;
+        };
         /** LabInfo */
         LabInfo: {
             /** Id */
             id: number;
             /** Name */
             name: string;
+            /** Retired */
+            retired: boolean;
             /**
              * Created At
              * Format: date-time
@@ -3374,6 +3585,11 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** Members */
+        Members: {
+            /** Members */
+            members: string[];
+        };
         /** Missing */
         Missing: {
             /**
@@ -3432,9 +3648,11 @@ export interface components {
         /**
          * Mode
          * @description A draining board finishes its run first. One in maintenance gives it up, and is not even tested.
+         *
+         *     A retired board is kept only for the runs that name it. Its agent is refused.
          * @enum {string}
          */
-        Mode: "service" | "drain" | "maintenance";
+        Mode: "service" | "drain" | "maintenance" | "retired";
         /** NewLab */
         NewLab: {
             /** Name */
@@ -3754,6 +3972,20 @@ export interface components {
             /** Offset */
             offset: number;
         };
+        /** Page[PermalinkSummary] */
+        Page_PermalinkSummary_: {
+            /** Items */
+            items: components["schemas"]["PermalinkSummary"][];
+            /**
+             * Total
+             * @description How many there are on all pages together
+             */
+            total: number;
+            /** Limit */
+            limit: number;
+            /** Offset */
+            offset: number;
+        };
         /** Page[ProjectInfo] */
         Page_ProjectInfo_: {
             /** Items */
@@ -3865,6 +4097,30 @@ export interface components {
              */
             made_at: string;
             comparison: components["schemas"]["Comparison"];
+            /**
+             * May Delete
+             * @description The caller made it, or is an admin
+             */
+            may_delete: boolean;
+        };
+        /** PermalinkSummary */
+        PermalinkSummary: {
+            /** Id */
+            id: string;
+            /**
+             * Path
+             * @description Of its page
+             */
+            path: string;
+            /** Owner */
+            owner: string;
+            /** Title */
+            title: string;
+            /**
+             * Made At
+             * Format: date-time
+             */
+            made_at: string;
         };
         /** Plan */
         Plan: {
@@ -3946,6 +4202,13 @@ export interface components {
             source_digest: string;
             /** Image Digest */
             image_digest?: string | null;
+        };
+        /** Quota */
+        Quota: {
+            /** Used Bytes */
+            used_bytes: number;
+            /** Max Bytes */
+            max_bytes: number;
         };
         /** Read */
         Read: {
@@ -4180,6 +4443,11 @@ export interface components {
             board_log: string;
             /** Setbacks */
             setbacks: components["schemas"]["FailedAttempt"][];
+            /**
+             * Pruned
+             * @description Its image and its logs were dropped because of its age
+             */
+            pruned: boolean;
         };
         /** RunInfo */
         RunInfo: {
@@ -4444,9 +4712,17 @@ export interface components {
         /** SourceChange */
         SourceChange: {
             /** Published */
-            published: boolean;
+            published?: boolean | null;
+            /**
+             * Source Name
+             * @description For all the versions of its source
+             */
+            source_name?: string | null;
         };
-        /** SourceInfo */
+        /**
+         * SourceInfo
+         * @description One version of a source.
+         */
         SourceInfo: {
             /** Digest */
             digest: string;
@@ -4494,6 +4770,11 @@ export interface components {
             namesake: string | null;
             /** Id */
             id: number;
+            /**
+             * Source Name
+             * @description An owner's uploads with one name are the versions of one source
+             */
+            source_name: string;
             /** Owner */
             owner: string;
             /**
@@ -4502,10 +4783,38 @@ export interface components {
              */
             published: boolean;
             /**
+             * Shared
+             * @description Whether the members of a project may
+             */
+            shared: boolean;
+            /**
              * Created At
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Uploaded At
+             * Format: date-time
+             * @description The last time; it orders the versions
+             */
+            uploaded_at: string;
+            /**
+             * Versions
+             * @description Of its source, as far as you may see them
+             */
+            versions: number;
+            /**
+             * Jobs
+             * @description The newest 10 that ran this version
+             */
+            jobs: number[];
+            /**
+             * Outcomes
+             * @description Of all its runs
+             */
+            outcomes: {
+                [key: string]: number;
+            };
         };
         /**
          * Spread
@@ -5039,6 +5348,19 @@ export interface components {
              * @default false
              */
             published: boolean;
+            /**
+             * Versions
+             * @description Of each uploaded source
+             * @default newest
+             * @enum {string}
+             */
+            versions: "newest" | "all";
+            /**
+             * Source
+             * @description Of uploaded code, only the versions with these digests
+             * @default []
+             */
+            source: string[];
             /**
              * Kind
              * @default []
@@ -5857,6 +6179,8 @@ export interface operations {
                 limit?: number;
                 offset?: number;
                 mine?: boolean;
+                /** @description The id of a source's version */
+                source?: number | null;
             };
             header?: never;
             path?: never;
@@ -5972,6 +6296,49 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["JobInfo"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_job: {
+        parameters: {
+            query?: {
+                /** @description Go ahead in spite of the `dependents` */
+                confirm?: boolean;
+                /** @description For admins: its results of the library go too */
+                results?: boolean;
+            };
+            header?: never;
+            path: {
+                job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {
@@ -6259,6 +6626,8 @@ export interface operations {
             query?: {
                 limit?: number;
                 offset?: number;
+                /** @description Retired ones too */
+                retired?: boolean;
             };
             header?: never;
             path?: never;
@@ -6314,6 +6683,46 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["BoardDetail"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retire_board: {
+        parameters: {
+            query?: {
+                confirm?: boolean;
+            };
+            header?: never;
+            path: {
+                board_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {
@@ -6419,11 +6828,53 @@ export interface operations {
             };
         };
     };
+    get_board_consequences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                board_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consequences"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_labs: {
         parameters: {
             query?: {
                 limit?: number;
                 offset?: number;
+                /** @description Retired ones too */
+                retired?: boolean;
             };
             header?: never;
             path?: never;
@@ -6480,6 +6931,130 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LabInfo"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retire_lab: {
+        parameters: {
+            query?: {
+                confirm?: boolean;
+            };
+            header?: never;
+            path: {
+                lab_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_lab: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lab_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabInfo"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lab_consequences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                lab_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consequences"];
                 };
             };
             /** @description The request was refused */
@@ -6631,7 +7206,7 @@ export interface operations {
     gate_job: {
         parameters: {
             query?: {
-                format?: "json" | "markdown" | "junit" | "bencher" | "github-action-benchmark";
+                format?: "json" | "markdown" | "junit" | "bencher" | "bencher-v1" | "github-action-benchmark";
                 /** @description Forgive what differs from the baseline */
                 accept?: boolean;
             };
@@ -6816,6 +7391,134 @@ export interface operations {
             };
         };
     };
+    get_members: {
+        parameters: {
+            query: {
+                project: string;
+                /** @description Default: the caller */
+                owner?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Members"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_member: {
+        parameters: {
+            query: {
+                project: string;
+                /** @description Default: the caller */
+                owner?: string | null;
+                user: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Members"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_member: {
+        parameters: {
+            query: {
+                project: string;
+                /** @description Default: the caller */
+                owner?: string | null;
+                user: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Members"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_results: {
         parameters: {
             query?: {
@@ -6831,6 +7534,10 @@ export interface operations {
                 /** @description Cells with no length always pass */
                 bytes?: number[];
                 outcome?: components["schemas"]["Outcome"][];
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Only these versions, and no library */
+                source?: string[];
             };
             header?: never;
             path?: never;
@@ -6887,6 +7594,10 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Of uploaded code, only the versions with these digests */
+                source?: string[];
                 kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
@@ -6958,6 +7669,10 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Of uploaded code, only the versions with these digests */
+                source?: string[];
                 kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
@@ -7029,6 +7744,10 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Of uploaded code, only the versions with these digests */
+                source?: string[];
                 kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
@@ -7107,6 +7826,10 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Of uploaded code, only the versions with these digests */
+                source?: string[];
                 kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
@@ -7178,6 +7901,10 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Of uploaded code, only the versions with these digests */
+                source?: string[];
                 kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
@@ -7229,6 +7956,47 @@ export interface operations {
             };
         };
     };
+    list_permalinks: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PermalinkSummary_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     create_permalink: {
         parameters: {
             query?: {
@@ -7249,6 +8017,10 @@ export interface operations {
                 best?: boolean | null;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
+                /** @description Of each uploaded source */
+                versions?: "newest" | "all";
+                /** @description Of uploaded code, only the versions with these digests */
+                source?: string[];
                 kind?: string[];
                 algorithm?: string[];
                 implementation?: string[];
@@ -7319,6 +8091,44 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PermalinkInfo"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_permalink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                permalink_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {
@@ -7516,6 +8326,10 @@ export interface operations {
                 limit?: number;
                 offset?: number;
                 mine?: boolean;
+                /** @description Only the newest version of each source */
+                newest?: boolean;
+                /** @description Only this one, and its source's other versions */
+                versions_of?: number | null;
             };
             header?: never;
             path?: never;
@@ -7554,7 +8368,10 @@ export interface operations {
     };
     upload_source: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The source that this is a version of */
+                source_name?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -7597,6 +8414,44 @@ export interface operations {
             };
         };
     };
+    get_quota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_source: {
         parameters: {
             query?: never;
@@ -7616,6 +8471,49 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SourceInfo"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_source: {
+        parameters: {
+            query?: {
+                /** @description Go ahead in spite of the `dependents` */
+                confirm?: boolean;
+                /** @description `older` are those before this one, which stays */
+                versions?: "this" | "older" | "all";
+            };
+            header?: never;
+            path: {
+                source_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {
@@ -8022,10 +8920,98 @@ export interface operations {
             };
         };
     };
+    get_job_consequences: {
+        parameters: {
+            query?: {
+                /** @description For admins: its results of the library go too */
+                results?: boolean;
+            };
+            header?: never;
+            path: {
+                job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consequences"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_source_consequences: {
+        parameters: {
+            query?: {
+                /** @description `older` are those before this one, which stays */
+                versions?: "this" | "older" | "all";
+            };
+            header?: never;
+            path: {
+                source_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Consequences"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     offer_board: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Cipherbed-Agent"?: string;
+            };
             path: {
                 unit: string;
             };
@@ -8069,7 +9055,9 @@ export interface operations {
     claim_run: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Cipherbed-Agent"?: string;
+            };
             path: {
                 unit: string;
             };
@@ -8113,7 +9101,9 @@ export interface operations {
     report_self_test: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Cipherbed-Agent"?: string;
+            };
             path: {
                 unit: string;
             };
@@ -8157,10 +9147,12 @@ export interface operations {
     send_heartbeat: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Cipherbed-Agent"?: string;
+            };
             path: {
-                unit: string;
                 run_id: number;
+                unit: string;
             };
             cookie?: never;
         };
@@ -8202,10 +9194,12 @@ export interface operations {
     report_run: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Cipherbed-Agent"?: string;
+            };
             path: {
-                unit: string;
                 run_id: number;
+                unit: string;
             };
             cookie?: never;
         };
@@ -8247,7 +9241,9 @@ export interface operations {
     withdraw_board: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Cipherbed-Agent"?: string;
+            };
             path: {
                 unit: string;
             };

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import ClassVar
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import Board, BoardConfig
@@ -18,6 +19,16 @@ _WIRING = ("device", "data_device", "programmer", "trigger_pin")
 
 
 class AvrDriver(FamilyDriver):
+    usb_programmers: ClassVar = {
+        "16c0:05dc": "USBasp",
+        "1781:0c9f": "USBtinyISP",
+        "03eb:2104": "AVRISP mkII",
+        "03eb:2107": "AVR Dragon",
+        "03eb:2110": "JTAGICE3",
+        "03eb:2140": "JTAGICE3",
+        "03eb:2141": "Atmel-ICE",
+    }
+
     def open(self, board_type: BoardType, config: BoardConfig) -> Board:
         trigger = trigger_code(board_type, config.trigger_pin)
         board: Board

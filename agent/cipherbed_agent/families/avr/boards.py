@@ -40,6 +40,11 @@ def _emulated_slowdown(board_type: BoardType) -> float:
     return (board_type.clock_hz or _MIN_EMULATED_HZ) / _MIN_EMULATED_HZ
 
 
+def _bytes_of(intel_hex: bytes) -> bytes:
+    """Those of its data records, one after another."""
+    return bytes.fromhex("".join(line[9:-2] for line in intel_hex.decode().split() if line[7:9] == "00"))
+
+
 class DirectBoard(EmulatedBoard):
     """The quick way: no bootloader, no avrdude and no serial port."""
 
@@ -93,7 +98,17 @@ class SerialBoard(FlashedBoard):
         self.unload()
         self.flasher_log.text = ""
         self.check()
-        self.with_flasher(lambda flasher: self.install(flasher, image))
+        writes = self.flasher_log.writes
+        try:
+            self.with_flasher(lambda flasher: self.install(flasher, image))
+        except LabFault as fault:
+            trap = self.programmer.hangs_on
+            if not (trap and self.flasher_log.writes > writes and trap.encode() in _bytes_of(image.data)):
+                raise
+            raise LabFault(
+                f"{fault}. The image holds `{trap}`, on which the board's bootloader of 2011 hangs; "
+                "burn a newer bootloader, or use an ISP programmer"
+            ) from fault
         return self._connect()
 
     def restart(self) -> Console | None:
@@ -106,6 +121,9 @@ class SerialBoard(FlashedBoard):
         if self._console:
             self._console.close()
         self._console = None
+
+    def silence_advice(self) -> str | None:
+        return self.programmer.silence_advice
 
     def with_flasher(self, action: Callable[[Flasher], Result]) -> Result:
         """With each programmer that the board may have. The last to work goes first."""
@@ -127,9 +145,10 @@ class SerialBoard(FlashedBoard):
             f"{name} at {known.baud} baud" if known.baud else name
             for name, known in self._programmers.items()
         )
+        advice = f". {last.no_sync_advice}" if last.no_sync_advice else ""
         raise LabFault(
             f"{failures[-1]} as {tried}, in {len(failures)} tries; check the port, the board type and the "
-            f"programmer ({', '.join(avr_of(self.type).programmers)})"
+            f"programmer ({', '.join(avr_of(self.type).programmers)}){advice}"
         )
 
     def read_backup(self, flasher: Flasher) -> Backup:
@@ -162,6 +181,8 @@ class SerialBoard(FlashedBoard):
     def diagnose(self) -> Iterator[Diagnosis]:
         self.with_flasher(lambda flasher: flasher.reset())
         yield Diagnosis("ok", f"an {self.type.cpu} answers avrdude ({self.programmer.description})")
+        if advice := self.silence_advice():
+            yield Diagnosis("note", advice)
         rules = avr_of(self.type).fuse_rules
         if self.programmer.is_bootloader or not rules:
             return
@@ -266,6 +287,9 @@ class TwinBoard(SerialBoard):
     def detail(self) -> FaultReport | None:
         channel = self._direct.channel if self._diverted else self.twin.process.channel
         return next(reversed(channel.faults()), None)
+
+    def silence_advice(self) -> None:
+        """A twin has no switches."""
 
     def diagnose(self) -> Iterator[Diagnosis]:
         return self._direct.diagnose()

@@ -30,6 +30,9 @@ class Programmer(Table):
         default=1, description="With two, the first programs and the second has data"
     )
     usb_ids: list[str] = Field(default=[], description="Its usual adapters, as VENDOR:PRODUCT")
+    no_sync_advice: str | None = Field(default=None, description="For when avrdude gets no answer")
+    silence_advice: str | None = Field(default=None, description="For when avrdude does, and the harness not")
+    hangs_on: str | None = Field(default=None, description="Old bootloaders hang on an image that holds this")
 
     @property
     def is_bootloader(self) -> bool:

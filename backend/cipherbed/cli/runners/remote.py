@@ -56,7 +56,7 @@ class RemoteRunner(Runner):
         own = {} if job.text is None else {"name": job.study.name, "text": job.text}
         view: dict[str, Any] = {"basis": job.basis} if job.basis else {}
         if job.source:
-            view["source"] = client.upload(job.source) if job.size else job.source.digest
+            view["source"] = client.upload(job.source)["digest"] if job.size else job.source.digest
         if job.size:
             request = {"size": job.size, "boards": job.boards, "lab": job.lab, "replaces": job.replaces}
             queued = client.call("POST", f"{path}/run", request | own | view)["jobs"]
@@ -87,7 +87,7 @@ class RemoteRunner(Runner):
         )
         request = work.model_dump(mode="json", exclude_defaults=True) | named.fields()
         if source:
-            request["source"] = with_retries(partial(client.upload, source))
+            request["source"] = with_retries(partial(client.upload, source))["digest"]
         deadline = datetime.now(UTC) + timedelta(seconds=work.deadline)
         request |= {
             "basis": work.basis,

@@ -14,7 +14,7 @@ from cipherbed.server.jobs.schemas import JobRequest, RunState
 from cipherbed.server.jobs.service import submit
 from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.labs.service import create_lab
-from cipherbed.server.labs.tables import Board, Lab
+from cipherbed.server.labs.tables import Board, Lab, Mode
 from cipherbed.server.queue.leases import leave
 from cipherbed.server.queue.scheduler import lock_runs
 from cipherbed.server.queue.transitions import requeue
@@ -50,7 +50,9 @@ def admin_token(db: Session, user: User, kept: Path) -> str:
 
 
 def local_lab(db: Session) -> Lab:
-    return db.scalar(select(Lab).where(Lab.name == LAB)) or create_lab(db, LAB)
+    lab = db.scalar(select(Lab).where(Lab.built_in)) or create_lab(db, LAB)
+    lab.built_in = True
+    return lab
 
 
 def lab_token(db: Session, lab: Lab) -> str:
@@ -61,14 +63,19 @@ def lab_token(db: Session, lab: Lab) -> str:
 
 def resume(db: Session, lab: Lab, units: list[str]) -> None:
     """The builder and boards of the last start are dead for certain, so their leases need not run out."""
-    for board in db.scalars(select(Board).where(Board.lab_id == lab.id, Board.name.in_(units))).all():
+    for board in db.scalars(select(Board).where(Board.lab_id == lab.id, Board.offered_as.in_(units))).all():
         leave(db, board)
     for run in lock_runs(db, Run.state == RunState.BUILDING):
         requeue(run)
 
 
+def is_retired(db: Session, lab: Lab, unit: str) -> bool:
+    board = exists().where(Board.lab_id == lab.id, Board.offered_as == unit, Board.mode == Mode.RETIRED)
+    return bool(db.scalar(select(Lab.retired | board).where(Lab.id == lab.id)))
+
+
 def is_online(db: Session, lab: Lab, unit: str) -> bool:
-    return bool(db.scalar(select(Board.online).where(Board.lab_id == lab.id, Board.name == unit)))
+    return bool(db.scalar(select(Board.online).where(Board.lab_id == lab.id, Board.offered_as == unit)))
 
 
 def queue_starter(db: Session, user: User) -> bool:

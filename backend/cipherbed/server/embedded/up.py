@@ -7,16 +7,16 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from cipherbed.errors import SetupError
 from cipherbed.server.accounts.service import create_link
 from cipherbed.server.embedded import bootstrap
 from cipherbed.server.embedded.api import listen, serving
 from cipherbed.server.embedded.databases import embedded_postgres, embedded_redis
 from cipherbed.server.embedded.folder import DataFolder
-from cipherbed.server.embedded.processes import Child, stop_all
-from cipherbed.server.labs.tables import Lab
+from cipherbed.server.embedded.lab import BuiltInLab
+from cipherbed.server.embedded.processes import Child
 from cipherbed.server.migrate import migrate
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
@@ -37,6 +37,7 @@ class Service:
     """Those that came online."""
     starter_queued: bool
     children: list[Child]
+    lab: BuiltInLab
 
     def supervise(self) -> None:
         """Until a signal's handler raises."""
@@ -44,6 +45,7 @@ class Service:
             for child in self.children:
                 if complaint := child.revive():
                     _log.warning("%s", complaint)
+            self.lab.tend()
             time.sleep(_WATCH_SECONDS)
 
 
@@ -63,23 +65,23 @@ def embedded_service(folder: DataFolder, port: int, starter: bool) -> Iterator[S
         with runtime.transaction() as db:
             admin, lab = bootstrap.admin(db), bootstrap.local_lab(db)
             admin_token = bootstrap.admin_token(db, admin, folder.run / "token")
-            lab_token = bootstrap.lab_token(db, lab)
             link = create_link(db, admin.id)
             bootstrap.resume(db, lab, list(board_types()))
             starter_queued = starter and bootstrap.queue_starter(db, admin)
         url = stack.enter_context(serving(runtime, listener))
 
-        boards = {unit: _board(folder, unit, url, lab_token) for unit in board_types()}
-        workers: list[Child] = []
-        stack.callback(stop_all, workers)
-        for child in (_builder(folder, settings), *boards.values()):
-            child.start()
-            workers.append(child)
-        units = [unit for unit, child in boards.items() if _comes_online(runtime, lab, unit, child)]
+        builder, boards = _builder(folder, settings), BuiltInLab(runtime, lab, partial(_board, folder, url))
+        builder.start()
+        stack.callback(builder.stop)
+        stack.callback(boards.stop)
+        boards.tend()
+        units = list(boards.await_online())
 
         stack.callback(folder.env.unlink, missing_ok=True)
         write_atomically(folder.env, f"CIPHERBED_URL={url}\nCIPHERBED_TOKEN={admin_token}\n".encode())
-        yield Service(url, url + link.path, units, starter_queued, [postgres.child, redis.child, *workers])
+        yield Service(
+            url, url + link.path, units, starter_queued, [postgres.child, redis.child, builder], boards
+        )
 
 
 def _worker(folder: DataFolder, name: str, arguments: list[str], **settings: str) -> Child:
@@ -102,24 +104,10 @@ def _builder(folder: DataFolder, settings: Settings) -> Child:
     )
 
 
-def _board(folder: DataFolder, unit: str, url: str, token: str) -> Child:
+def _board(folder: DataFolder, url: str, unit: str, token: str) -> Child:
     arguments = [
         "cipherbed_agent.worker",
         unit,
         BoardConfig(type=unit).model_dump_json(exclude_defaults=True),
     ]
     return _worker(folder, f"board {unit}", arguments, url=url, lab_token=token)
-
-
-def _comes_online(runtime: Runtime, lab: Lab, unit: str, child: Child) -> bool:
-    """One board that cannot start is no reason to go without the others. `supervise` says what is wrong."""
-
-    def online() -> bool:
-        with runtime.snapshot() as db:
-            return bootstrap.is_online(db, lab, unit)
-
-    try:
-        child.wait_until(online)
-    except SetupError:
-        return False
-    return True

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from cipherbed.errors import SetupError
 from cipherbed.export.formats import FORMATS, Extension
-from cipherbed.export.report import Report
+from cipherbed.export.report import Report, require_drawable
 from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.exports.tables import Picture
 from cipherbed.server.kit.database import after
@@ -49,6 +49,7 @@ async def export(
         name = f"cipherbed-{report.comparison.view.view}-{report.comparison.view.metric}.{extension}"
         if not chosen.is_picture:
             return name, chosen.write(report, url)
+        require_drawable(report)
         with server.transaction(notify=True) as db:
             return name, _order(db, requester, report, url, extension)
 

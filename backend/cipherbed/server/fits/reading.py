@@ -6,15 +6,14 @@ from sqlalchemy.orm import Session
 from cipherbed.catalog.library import find_board
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.fits_budget import Constraints
-from cipherbed.server.accounts.auth import Caller
-from cipherbed.server.results.reading import read_cells
+from cipherbed.server.results.reading import Code, read_cells
 from cipherbed.server.results.tables import LatestResult
 
 
-def candidate_cells(db: Session, caller: Caller | None, budget: Constraints) -> list[Cell]:
+def candidate_cells(db: Session, code: Code, budget: Constraints) -> list[Cell]:
     serving = (
         and_(LatestResult.kind == kind, LatestResult.operation.in_(own))
         for kind, own in budget.operations.items()
     )
     basis = [LatestResult.basis == budget.basis] if budget.basis else []
-    return read_cells(db, caller, LatestResult.board == find_board(budget.board).slug, or_(*serving), *basis)
+    return read_cells(db, code, LatestResult.board == find_board(budget.board).slug, or_(*serving), *basis)

@@ -16,13 +16,14 @@ from cipherbed.server.fits.schemas import FitsJobs, FitsRunRequest
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.service import submit_runs
 from cipherbed.server.jobs.tables import Job, Run
+from cipherbed.server.results.reading import visible_code
 
 _LOCK = 0x66697473
 """Of two requests at once, the second must see the first one's runs."""
 
 
 def fitting(db: Session, caller: Caller | None, budget: Constraints) -> FitsResult:
-    cells = candidate_cells(db, caller, budget)
+    cells = candidate_cells(db, visible_code(db, caller), budget)
     jobs = _jobs_holding(db, budget, missing_runs(budget, cells))
     return fit(budget, cells).model_copy(update={"queued": len(jobs) - jobs.count(None)})
 
@@ -35,7 +36,7 @@ def queue_missing(db: Session, caller: Caller, budget: Constraints, order: FitsR
         job := db.scalar(select(Job.id).where(Job.owner_id == caller.user.id, Job.idempotency_key == key))
     ):
         return FitsJobs(runs=0, jobs=[job])
-    missing = missing_runs(budget, candidate_cells(db, caller, budget))
+    missing = missing_runs(budget, candidate_cells(db, visible_code(db, caller), budget))
     holders = _jobs_holding(db, budget, missing)
     jobs = sorted(set(filter(None, holders)))
     if specs := [spec for spec, holder in zip(missing, holders, strict=True) if holder is None]:

@@ -10,7 +10,7 @@ from cipherbed.catalog.names import listed, unknown
 from cipherbed.errors import InputError
 from cipherbed.server.jobs.schemas import JobRequest, WantedBasis
 from cipherbed.server.jobs.tables import Run
-from cipherbed.server.labs.tables import Board, Lab
+from cipherbed.server.labs.tables import Board, Lab, Mode
 from cipherbed_agent.contract import PROFILE_PLAN_VERSION, Basis
 
 
@@ -60,13 +60,14 @@ def find_place(db: Session, request: JobRequest) -> tuple[Lab | None, Board | No
     """The lab and the unit that a request names."""
     lab = None
     if request.lab:
-        labs = {lab.name: lab for lab in db.scalars(select(Lab).order_by(Lab.name))}
+        labs = {lab.name: lab for lab in db.scalars(select(Lab).where(~Lab.retired).order_by(Lab.name))}
         lab = labs.get(request.lab.lower())
         if lab is None:
             raise unknown("lab", request.lab, labs)
     if not request.unit:
         return lab, None
-    boards = [b for b in db.scalars(select(Board).order_by(Board.name)) if lab is None or b.lab_id == lab.id]
+    active = db.scalars(select(Board).where(Board.mode != Mode.RETIRED).order_by(Board.name))
+    boards = [board for board in active if lab is None or board.lab_id == lab.id]
     named = [board for board in boards if board.name == request.unit.lower()]
     if not named:
         raise unknown("unit", request.unit, dict.fromkeys(board.name for board in boards))

@@ -72,7 +72,7 @@ def submit_source(
 ) -> JobInfo:
     body = _job_part(received.job, received.source.digest)
     with server.transaction(notify=True) as db:
-        keep(db, caller.user, received.source)
+        keep(db, server.settings, caller.user, received.source)
         return _submit(db, body, caller, server, request, response)
 
 

@@ -140,10 +140,12 @@ class RunDetail(RunInfo):
     build_log: str
     board_log: str = Field(description="What the flasher and the emulator said")
     setbacks: list[FailedAttempt]
+    pruned: bool = Field(description="Its image and its logs were dropped because of its age")
 
 
 class JobFilter(Paging):
     mine: bool = False
+    source: Id | None = Field(default=None, description="The id of a source's version")
 
 
 class RunFilter(Paging):

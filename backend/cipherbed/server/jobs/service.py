@@ -21,7 +21,7 @@ from cipherbed.server.kit.database import now
 from cipherbed.server.kit.errors import Conflict
 from cipherbed.server.queue.transitions import abandon
 from cipherbed.server.uploads.privacy import require_owner, visible_job
-from cipherbed.server.uploads.service import source_of, usable
+from cipherbed.server.uploads.service import name_after_first_job, source_of, usable
 from cipherbed.server.uploads.tables import Upload
 from cipherbed.sources.source import Source
 from cipherbed_agent.contract import Basis, Outcome
@@ -174,6 +174,8 @@ def _store(
     )
     db.add(job)
     db.flush()
+    if upload:
+        name_after_first_job(db, upload, job, runs[0][0].variant.algorithm)
     shared = {
         "job_id": job.id,
         "owner_id": job.owner_id,

@@ -22,19 +22,24 @@ class Job(Table):
     __table_args__ = (
         UniqueConstraint("owner_id", "idempotency_key"),
         Index(None, "owner_id", "project", "branch", "id"),
+        Index(None, "owner_id", "project", "commit", "id"),
+        Index(None, "owner_id", "project", "id"),
     )
 
     id: Mapped[Key]
     owner_id: Mapped[int] = mapped_column(ForeignKey("account.id"))
     request: Mapped[JobRequest] = mapped_column(Stored(JobRequest))
-    upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"))
+    upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"), index=True)
     deadline: Mapped[datetime | None]
     project: Mapped[str | None]
     branch: Mapped[str | None]
     commit: Mapped[str | None]
     idempotency_key: Mapped[str | None]
-    rerun_of: Mapped[int | None] = mapped_column(ForeignKey("job.id"))
+    rerun_of: Mapped[int | None]
+    """That job may have been deleted."""
     created_at: Mapped[Created]
+    deleted: Mapped[bool] = mapped_column(default=False)
+    """Nothing is left of it but runs that gave results of the library."""
 
     owner: Mapped[User] = relationship(lazy="joined", innerjoin=True)
     upload: Mapped[Upload | None] = relationship()
@@ -57,6 +62,7 @@ class Run(Table):
             postgresql_where=text("state = 'queued'"),
         ),
         Index(None, "board_id", "started_at"),
+        Index("run_unpruned_idx", "finished_at", postgresql_where=text("NOT pruned")),
         Index("run_one_per_board_idx", "board_id", unique=True, postgresql_where=text("state = 'running'")),
     )
 
@@ -64,7 +70,7 @@ class Run(Table):
     job_id: Mapped[int] = mapped_column(ForeignKey("job.id"), index=True)
     owner_id: Mapped[int] = mapped_column(ForeignKey("account.id"))
     spec: Mapped[RunSpec] = mapped_column(Stored(RunSpec))
-    upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"))
+    upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"), index=True)
     urgent: Mapped[bool] = mapped_column(default=False)
 
     # What a board must be, to take the run. None allows any.
@@ -87,7 +93,7 @@ class Run(Table):
     build: Mapped[BuildRecord | None] = mapped_column(Stored(BuildRecord))
     build_log: Mapped[str] = mapped_column(default="", deferred=True)
     symbols: Mapped[list[SymbolSize]] = mapped_column(Stored(list[SymbolSize]), default=list, deferred=True)
-    image_digest: Mapped[str | None] = mapped_column(ForeignKey("image.digest"))
+    image_digest: Mapped[str | None] = mapped_column(ForeignKey("image.digest"), index=True)
 
     # The newest attempt. The board's facts are copied, since the unit may later be offered as another.
     attempt: Mapped[int] = mapped_column(default=0)
@@ -102,6 +108,8 @@ class Run(Table):
     outcome: Mapped[Outcome | None]
     result: Mapped[Result | None] = mapped_column(Stored(Result))
     finished_at: Mapped[datetime | None]
+    pruned: Mapped[bool] = mapped_column(default=False)
+    """Its image and its logs were dropped because of its age."""
 
     board: Mapped[Board | None] = relationship(foreign_keys=[board_id])
     upload: Mapped[Upload | None] = relationship()

@@ -72,15 +72,16 @@ def run_detail(db: Session, user: UserInfo | None, run_id: int) -> RunDetail:
         build_log=run.build_log,
         board_log=run.board_log,
         setbacks=run.setbacks,
+        pruned=run.pruned,
     )
 
 
 def run_image(db: Session, user: UserInfo, run_id: int) -> tuple[str, bytes]:
     """A name for the file, and its bytes."""
-    digest = visible_run(db, user, run_id).image_digest
-    if digest is None:
-        raise NotFound(f"run {run_id} has no image")
-    image = db.get_one(ImageFile, digest)
+    run = visible_run(db, user, run_id)
+    if run.image_digest is None:
+        raise NotFound(f"run {run_id} has no image{', since old ones are pruned' if run.pruned else ''}")
+    image = db.get_one(ImageFile, run.image_digest)
     return f"run-{run_id}.{'hex' if image.format == 'ihex' else image.format}", image.data
 
 
@@ -96,6 +97,8 @@ def list_jobs(db: Session, user: UserInfo, wanted: JobFilter) -> Page[JobSummary
     query = select(Job).where(job_visible(user)).order_by(Job.id.desc())
     if wanted.mine:
         query = query.where(Job.owner_id == user.id)
+    if wanted.source:
+        query = query.where(Job.upload_id == wanted.source)
     return page(db, query, wanted, lambda rows: _summaries(db, [job for (job,) in rows]))
 
 

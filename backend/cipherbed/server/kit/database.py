@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -11,6 +11,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 import psycopg
 from pydantic import TypeAdapter
 from sqlalchemy import (
+    ARRAY,
     JSON,
     BigInteger,
     ColumnElement,
@@ -23,14 +24,16 @@ from sqlalchemy import (
     Select,
     Text,
     TypeDecorator,
+    any_,
     create_engine,
     event,
     func,
+    literal,
     select,
 )
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import InvalidatePoolError
-from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
+from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Session, mapped_column
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from cipherbed.server.kit.errors import NotFound
@@ -133,6 +136,11 @@ _NOW = select(after(0))
 
 def now(db: Session) -> datetime:
     return db.connection().execute(_NOW).scalar_one()
+
+
+def among(column: InstrumentedAttribute[Any], values: Collection[Any]) -> ColumnElement[bool]:
+    """As `in_`, for any number of values: they travel as one array."""
+    return column == any_(literal(list(values), ARRAY(column.type)))
 
 
 def existing(db: Session, table: type[Record], row_id: int) -> Record:

@@ -8,13 +8,13 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from psycopg.errors import DiskFull
+from psycopg.errors import DiskFull, ForeignKeyViolation
 from pydantic import Field
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
 from cipherbed.errors import InputError, SetupError
-from cipherbed.server.kit.schemas import Output
+from cipherbed.server.kit.schemas import Consequences, Output
 from cipherbed.server.kit.text import storable
 from cipherbed_agent.contract import NAME_PATTERN
 from cipherbed_agent.validation import problem_in_words
@@ -61,8 +61,17 @@ class Conflict(ApiError):
     status, code = 409, "conflict"
 
 
+class OverQuota(ApiError):
+    status, code = 413, "too-large"
+
+
 class TooMany(ApiError):
     status, code = 429, "too-many-requests"
+
+
+def require_confirmation(consequences: Consequences, confirmed: bool) -> None:
+    if consequences.dependents and not confirmed:
+        raise Conflict(" ".join([*consequences.dependents, "To go ahead, add confirm=true."]))
 
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -113,6 +122,12 @@ def _answer(request: Request, error: Exception) -> JSONResponse:
             return problem(
                 error.status_code, code.lower().replace(" ", "-"), error.detail, None, error.headers
             )
+        case exc.IntegrityError(orig=ForeignKeyViolation()):
+            return problem(
+                409, "conflict", "something that this needs was deleted or changed meanwhile; try again"
+            )
+        case exc.IntegrityError():
+            _log.error("the database refused a change", exc_info=error)
         case exc.OperationalError(orig=DiskFull()):
             _log.error("the database's disk is full: %s", error.orig)
             message = "the database's disk is full; an admin must free some space"
@@ -132,6 +147,7 @@ def answer_errors(app: FastAPI) -> None:
         SetupError,
         RequestValidationError,
         HTTPException,
+        exc.IntegrityError,
         exc.OperationalError,
         exc.TimeoutError,
     )

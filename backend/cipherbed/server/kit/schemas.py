@@ -33,3 +33,10 @@ class Page(Output, Generic[Item]):
     total: int = Field(description="How many there are on all pages together")
     limit: int
     offset: int
+
+
+class Consequences(Output):
+    """Of deleting or retiring something, in sentences."""
+
+    effects: list[str] = Field(description="What goes, and what stays")
+    dependents: list[str] = Field(description="What else is harmed. If anything, the request needs `confirm`")

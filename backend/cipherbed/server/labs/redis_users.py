@@ -32,8 +32,11 @@ def url_for(server: Runtime, token: LabToken) -> str | None:
     return url._replace(netloc=f"{_name(token)}:{_password(token)}@{host}").geturl()
 
 
-def update(server: Runtime) -> None:
-    """Redis is read before the database, so that a user just added by another process is never removed."""
+def update(server: Runtime, rewrite: bool = False) -> None:
+    """Redis is read before the database, so that a user just added by another process is never removed.
+
+    With `rewrite`, users that exist get their rights anew.
+    """
     present: set[str] = set()
 
     def read(redis: Redis) -> None:
@@ -42,7 +45,7 @@ def update(server: Runtime) -> None:
     def write(redis: Redis) -> None:
         for name in present - wanted.keys():
             redis.acl_deluser(name)  # This also cuts its connections.
-        for name in wanted.keys() - present:
+        for name in wanted.keys() if rewrite else wanted.keys() - present:
             token = wanted[name]
             redis.acl_setuser(
                 name,
@@ -51,11 +54,11 @@ def update(server: Runtime) -> None:
                 enabled=True,
                 passwords=[f"+{_password(token)}"],
                 keys=[f"{queue_prefix(token.lab_id)}*"],
-                commands=["+ping", "+brpop"],
+                commands=["+ping", "+select", "+brpop"],
             )
 
     if server.settings.lab_broker_url and server.broker.attempt(read):
         with server.snapshot() as db:
             wanted = {_name(token): token for token in lab_tokens(db)}
-        if present != wanted.keys():
+        if rewrite or present != wanted.keys():
             server.broker.attempt(write)

@@ -5,16 +5,24 @@ from fastapi import APIRouter, Query
 from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.auth import Admin, Viewer
 from cipherbed.server.accounts.schemas import IssuedToken, NewToken, TokenInfo
-from cipherbed.server.kit.schemas import Id, Page, Paging
-from cipherbed.server.labs import redis_users, service
-from cipherbed.server.labs.schemas import BoardChange, BoardDetail, BoardInfo, LabInfo, NewLab
+from cipherbed.server.kit.schemas import Consequences, Id, Page, Paging
+from cipherbed.server.labs import redis_users, retiring, service
+from cipherbed.server.labs.schemas import (
+    BoardChange,
+    BoardDetail,
+    BoardInfo,
+    LabChange,
+    LabInfo,
+    Listing,
+    NewLab,
+)
 from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["labs"])
 
 
 @router.get("/boards")
-def list_boards(paging: Annotated[Paging, Query()], caller: Viewer, server: Server) -> Page[BoardInfo]:
+def list_boards(paging: Annotated[Listing, Query()], caller: Viewer, server: Server) -> Page[BoardInfo]:
     with server.snapshot() as db:
         return service.list_boards(db, caller.user, paging)
 
@@ -27,7 +35,7 @@ def get_board(board_id: Id, caller: Viewer, server: Server) -> BoardDetail:
 
 @router.patch("/boards/{board_id}")
 def change_board(board_id: Id, body: BoardChange, caller: Admin, server: Server) -> BoardDetail:
-    """Take it out of service, or put it back."""
+    """Take it out of service, put it back, or rename it."""
     with server.transaction(notify=True) as db:
         service.change_board(db, board_id, body)
     return get_board(board_id, caller, server)
@@ -41,8 +49,22 @@ def order_self_test(board_id: Id, caller: Admin, server: Server) -> BoardDetail:
     return get_board(board_id, caller, server)
 
 
+@router.get("/boards/{board_id}/consequences")
+def get_board_consequences(board_id: Id, caller: Admin, server: Server) -> Consequences:
+    """Of retiring it."""
+    with server.snapshot() as db:
+        return retiring.board_consequences(db, board_id)
+
+
+@router.delete("/boards/{board_id}", status_code=204)
+def retire_board(board_id: Id, caller: Admin, server: Server, confirm: bool = False) -> None:
+    """Its results stay. 409 if runs wait for just this board, unless that is confirmed."""
+    with server.transaction(notify=True) as db:
+        retiring.retire_board(db, board_id, confirm)
+
+
 @router.get("/labs")
-def list_labs(paging: Annotated[Paging, Query()], caller: Viewer, server: Server) -> Page[LabInfo]:
+def list_labs(paging: Annotated[Listing, Query()], caller: Viewer, server: Server) -> Page[LabInfo]:
     with server.snapshot() as db:
         return service.list_labs(db, paging)
 
@@ -51,6 +73,27 @@ def list_labs(paging: Annotated[Paging, Query()], caller: Viewer, server: Server
 def create_lab(body: NewLab, caller: Admin, server: Server) -> LabInfo:
     with server.transaction() as db:
         return LabInfo.model_validate(service.create_lab(db, body.name))
+
+
+@router.patch("/labs/{lab_id}")
+def change_lab(lab_id: Id, body: LabChange, caller: Admin, server: Server) -> LabInfo:
+    with server.transaction() as db:
+        return LabInfo.model_validate(service.change_lab(db, lab_id, body))
+
+
+@router.get("/labs/{lab_id}/consequences")
+def get_lab_consequences(lab_id: Id, caller: Admin, server: Server) -> Consequences:
+    """Of retiring it."""
+    with server.snapshot() as db:
+        return retiring.lab_consequences(db, lab_id)
+
+
+@router.delete("/labs/{lab_id}", status_code=204)
+def retire_lab(lab_id: Id, caller: Admin, server: Server, confirm: bool = False) -> None:
+    """With its boards and tokens. Its results stay. 409 if runs wait for it, unless that is confirmed."""
+    with server.transaction(notify=True) as db:
+        retiring.retire_lab(db, lab_id, confirm)
+    redis_users.update(server)
 
 
 @router.get("/labs/{lab_id}/tokens")
@@ -65,11 +108,11 @@ def list_lab_tokens(
 def create_lab_token(lab_id: Id, body: NewToken, caller: Admin, server: Server) -> IssuedToken:
     """It can work this lab's boards, and do nothing else."""
     with server.transaction() as db:
-        return credentials.create_token(db, service.token_holder(db, lab_id), body)
+        return service.create_token(db, lab_id, body)
 
 
 @router.delete("/labs/{lab_id}/tokens/{token_id}", status_code=204)
 def revoke_lab_token(lab_id: Id, token_id: Id, caller: Admin, server: Server) -> None:
-    with server.transaction() as db:
-        credentials.revoke_token(db, service.token_holder(db, lab_id), token_id)
+    with server.transaction(notify=True) as db:
+        service.revoke_token(db, lab_id, token_id)
     redis_users.update(server)

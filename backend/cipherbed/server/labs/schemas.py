@@ -5,7 +5,7 @@ from pydantic import Field
 
 from cipherbed.documents import Label
 from cipherbed.server.jobs.schemas import RunStatus
-from cipherbed.server.kit.schemas import Input, Output, Slug
+from cipherbed.server.kit.schemas import Input, Output, Paging, Slug
 from cipherbed.server.labs.tables import Mode
 from cipherbed_agent.contract import Basis
 
@@ -14,9 +14,19 @@ class NewLab(Input):
     name: Slug
 
 
+class LabChange(Input):
+    name: Slug | None = None
+    retired: Literal[False] | None = Field(default=None, description="Brings it back, with its boards")
+
+
+class Listing(Paging):
+    retired: bool = Field(default=False, description="Retired ones too")
+
+
 class LabInfo(Output):
     id: int
     name: str
+    retired: bool
     created_at: datetime
 
 
@@ -54,5 +64,8 @@ class BoardDetail(BoardInfo):
 
 
 class BoardChange(Input):
-    mode: Mode
-    note: Label | None = None
+    mode: Literal[Mode.SERVICE, Mode.DRAIN, Mode.MAINTENANCE] | None = Field(
+        default=None, description="Any of these brings a retired board back"
+    )
+    note: Label | None = Field(default=None, description="It goes with a `mode`")
+    name: Slug | None = Field(default=None, description="Its agent's lab file need not change")

@@ -9,11 +9,15 @@ from cipherbed_agent.contract import Basis
 
 
 class Mode(StrEnum):
-    """A draining board finishes its run first. One in maintenance gives it up, and is not even tested."""
+    """A draining board finishes its run first. One in maintenance gives it up, and is not even tested.
+
+    A retired board is kept only for the runs that name it. Its agent is refused.
+    """
 
     SERVICE = "service"
     DRAIN = "drain"
     MAINTENANCE = "maintenance"
+    RETIRED = "retired"
 
 
 def queue_prefix(lab_id: int) -> str:
@@ -27,17 +31,25 @@ class Lab(Table):
     id: Mapped[Key]
     name: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[Created]
+    retired: Mapped[bool] = mapped_column(default=False)
+    built_in: Mapped[bool] = mapped_column(default=False)
+    """It is the one that `up` serves, under whatever name."""
 
 
 class Board(Table):
     """One unit, as its agent last offered it."""
 
     __tablename__ = "board"
-    __table_args__ = (UniqueConstraint("lab_id", "name"),)
+    __table_args__ = (UniqueConstraint("lab_id", "name"), UniqueConstraint("lab_id", "offered_as"))
 
     id: Mapped[Key]
     lab_id: Mapped[int] = mapped_column(ForeignKey("lab.id"))
     name: Mapped[str]
+    offered_as: Mapped[str]
+    """Its name in its agent's lab file, which stays when an admin renames it."""
+    token_digest: Mapped[bytes | None]
+    agent: Mapped[str | None]
+    """With the token, this tells the agent that serves it from any other."""
     type: Mapped[str]
     basis: Mapped[Basis]
     cpu: Mapped[str]
@@ -60,7 +72,9 @@ class Board(Table):
 
     test_due_at: Mapped[datetime | None] = mapped_column()
     test_due: Mapped[bool] = column_property(
-        and_(mode != Mode.MAINTENANCE, func.coalesce(test_due_at <= func.clock_timestamp(), False))
+        and_(
+            mode.in_([Mode.SERVICE, Mode.DRAIN]), func.coalesce(test_due_at <= func.clock_timestamp(), False)
+        )
     )
     tests: Mapped[int] = mapped_column(default=0)
     """How many it has reported, and so the number of its next one."""

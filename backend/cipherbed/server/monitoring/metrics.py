@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import Job, Run
-from cipherbed.server.labs.tables import Board
+from cipherbed.server.labs.tables import Board, Mode
 
 _BOARD_GAUGES = {
     "online": "Whether its agent is online",
@@ -56,7 +56,7 @@ class ServiceState(Collector):
         yield from (runs, ages)
 
     def _boards(self) -> Iterator[Metric]:
-        boards = self._db.scalars(select(Board).order_by(Board.id)).all()
+        boards = self._db.scalars(select(Board).where(Board.mode != Mode.RETIRED).order_by(Board.id)).all()
         for family, columns in ((GaugeMetricFamily, _BOARD_GAUGES), (CounterMetricFamily, _BOARD_COUNTERS)):
             for column, meaning in columns.items():
                 metric = family(f"cipherbed_board_{column}", meaning, labels=["lab", "unit", "type", "basis"])

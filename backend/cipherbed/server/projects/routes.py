@@ -9,8 +9,17 @@ from cipherbed.gate.verdict import Verdict
 from cipherbed.server.accounts.auth import Member, Viewer
 from cipherbed.server.kit.multipart import MultipartRoute, multipart_body
 from cipherbed.server.kit.schemas import Id, Page, Paging
-from cipherbed.server.projects import gates, verdicts, views
-from cipherbed.server.projects.schemas import GateOptions, GateRequest, History, HistoryFilter, ProjectInfo
+from cipherbed.server.projects import gates, sharing, verdicts, views
+from cipherbed.server.projects.schemas import (
+    GateOptions,
+    GateRequest,
+    History,
+    HistoryFilter,
+    Members,
+    Membership,
+    ProjectInfo,
+    ProjectName,
+)
 from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["projects"])
@@ -89,3 +98,24 @@ def list_projects(paging: Annotated[Paging, Query()], caller: Viewer, server: Se
 def get_history(wanted: Annotated[HistoryFilter, Query()], caller: Viewer, server: Server) -> History:
     with server.snapshot() as db:
         return views.history(db, caller.user, wanted)
+
+
+@router.get("/projects/members")
+def get_members(named: Annotated[ProjectName, Query()], caller: Viewer, server: Server) -> Members:
+    with server.snapshot() as db:
+        return sharing.members(db, caller.user, named)
+
+
+@router.put("/projects/members")
+def add_member(wanted: Annotated[Membership, Query()], caller: Member, server: Server) -> Members:
+    """For the project's owner or an admin. A member sees its jobs, results and sources."""
+    with server.transaction() as db:
+        sharing.add_member(db, caller.user, wanted)
+        return sharing.members(db, caller.user, wanted)
+
+
+@router.delete("/projects/members")
+def remove_member(wanted: Annotated[Membership, Query()], caller: Member, server: Server) -> Members:
+    with server.transaction() as db:
+        sharing.remove_member(db, caller.user, wanted)
+        return sharing.members(db, caller.user, wanted)

@@ -30,9 +30,20 @@ class ProjectInfo(Output):
     last_job_at: datetime
 
 
-class HistoryFilter(Input):
+class ProjectName(Input):
     project: Label
     owner: Label | None = Field(default=None, description="Default: the caller")
+
+
+class Membership(ProjectName):
+    user: Label
+
+
+class Members(Output):
+    members: list[str]
+
+
+class HistoryFilter(ProjectName):
     branch: Label | None = Field(default=None, description="Default: main, master, or the one with most jobs")
     limit: int = Field(default=50, ge=1, le=500, description="The newest commits")
 
@@ -54,7 +65,7 @@ class History(Output):
     owner: str
     project: str
     branch: str | None = Field(description="None if no job of the project names one")
-    branches: list[str]
+    branches: list[str] = Field(description="Those of its newest 1,000 jobs, with main, master and this one")
     commits: list[CommitInfo] = Field(description="Oldest first, by their first job")
     more: bool = Field(description="There are older commits")
     series: list[Series]

@@ -28,3 +28,15 @@ class StoredVerdict(Table):
     result: Mapped[GateResult] = mapped_column(Stored(GateResult))
     checks: Mapped[list[Check]] = mapped_column(Stored(list[Check]))
     """Apart from the result, which is all that a history reads."""
+    baseline_job: Mapped[int | None] = mapped_column(index=True)
+    """That job may have been deleted."""
+
+
+class ProjectMember(Table):
+    """A user who may see a project's jobs, and the versions of its owner's sources that they ran."""
+
+    __tablename__ = "project_member"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True)
+    project: Mapped[str] = mapped_column(primary_key=True)

@@ -11,6 +11,7 @@ from cipherbed.gate.result import GateResult, ranked
 from cipherbed.gate.verdict import Verdict
 from cipherbed.server.accounts.schemas import Role, UserInfo
 from cipherbed.server.jobs.tables import Job
+from cipherbed.server.projects.sharing import is_member
 from cipherbed.server.projects.tables import GateOutcome, StoredVerdict
 from cipherbed.server.uploads.privacy import job_visible, visible_job
 
@@ -18,7 +19,11 @@ MAX_CHECKS = 1_000
 
 
 def store(db: Session, job: Job, verdict: Verdict, replace: bool) -> None:
-    values = {"result": GateResult.of(verdict), "checks": ranked(verdict.checks)[:MAX_CHECKS]}
+    values = {
+        "result": GateResult.of(verdict),
+        "checks": ranked(verdict.checks)[:MAX_CHECKS],
+        "baseline_job": verdict.baseline_job,
+    }
     db.execute(
         insert(StoredVerdict)
         .values(job_id=job.id, gate=verdict.gate, **values)
@@ -46,7 +51,13 @@ def of_jobs(
         for ruling in db.scalars(select(GateOutcome).where(GateOutcome.job_id.in_(job_ids)))
     }
     query = (
-        select(StoredVerdict.job_id, StoredVerdict.result, Job.owner_id, Job.upload_id)
+        select(
+            StoredVerdict.job_id,
+            StoredVerdict.result,
+            Job.owner_id,
+            Job.upload_id,
+            is_member(user).label("member"),
+        )
         .add_columns(*([StoredVerdict.checks] if all_checks else []))
         .join(Job, Job.id == StoredVerdict.job_id)
         .where(StoredVerdict.job_id.in_(job_ids))
@@ -59,7 +70,7 @@ def of_jobs(
             hidden = result.baseline_job not in visible
         else:
             # A file has the figures of some other version of the source, which may never be published.
-            trusted = user.id == row.owner_id or user.role == Role.ADMIN
+            trusted = user.id == row.owner_id or row.member or user.role == Role.ADMIN
             hidden = result.baseline is not None and row.upload_id is not None and not trusted
         found[row.job_id, result.gate] = result.without_baseline() if hidden else result
     by_job = defaultdict(list)

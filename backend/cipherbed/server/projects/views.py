@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import case, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, case, func, select
+from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
 
 from cipherbed.gate.figures import Benchmark
 from cipherbed.gate.history import series_of
@@ -20,6 +20,7 @@ from cipherbed.server.uploads.privacy import job_visible
 
 MAX_RUNS = 5_000
 """A history ends early at the commit that takes it past so many runs."""
+_JOBS_FOR_BRANCHES = 1_000
 
 
 def list_projects(db: Session, user: UserInfo, paging: Paging) -> Page[ProjectInfo]:
@@ -40,20 +41,21 @@ def list_projects(db: Session, user: UserInfo, paging: Paging) -> Page[ProjectIn
 
 def history(db: Session, user: UserInfo, wanted: HistoryFilter) -> History:
     owner = (wanted.owner or user.name).lower()
-    owner_id = select(User.id).where(User.name == owner).scalar_subquery()
-    in_project = (Job.owner_id == owner_id) & (Job.project == wanted.project)
-    usual = case({"main": 0, "master": 1}, value=Job.branch, else_=2)
-    order = (usual, func.count().desc(), Job.branch)
+    owner_id = db.scalar(select(User.id).where(User.name == owner))
+    in_project = (Job.owner_id == (owner_id or 0)) & (Job.project == wanted.project)
     visible = job_visible(user)
-    found = db.scalars(
-        select(Job.branch).where(in_project, visible).group_by(Job.branch).order_by(*order)
-    ).all()
+    found = _branches(db, in_project & visible, wanted.branch)
     if not found:
         raise NotFound(f"{owner} has no project {wanted.project}")
     branches = [name for name in found if name]
     branch = wanted.branch or next(iter(branches), None)
     if branch not in found:
         raise NotFound(f"no job of {wanted.project} is on the branch {branch}")
+
+    # Only jobs from `floor` on are read, so that the work does not grow with the length of the history.
+    on_branch = in_project & (Job.branch == branch)
+    firsts = select(Job.id).where(on_branch, ~_commit_began_before(Job.id), visible)
+    floor = db.scalar(firsts.order_by(Job.branch.desc(), Job.id.desc()).offset(wanted.limit).limit(1)) or 0
 
     # By its first job, so that running an old pipeline again does not move its commit to the end.
     # Hidden commits are numbered too: a step after one of them may be its doing.
@@ -64,7 +66,7 @@ def history(db: Session, user: UserInfo, wanted: HistoryFilter) -> History:
             func.array_agg(Job.id).filter(visible).label("jobs"),
             func.row_number().over(order_by=func.min(Job.id)).label("number"),
         )
-        .where(in_project, Job.branch == branch)
+        .where(on_branch, Job.id >= floor, ~_commit_began_before(floor))
         .group_by(Job.commit, case((Job.commit.is_(None), Job.id)))
         .subquery()
     )
@@ -97,6 +99,32 @@ def history(db: Session, user: UserInfo, wanted: HistoryFilter) -> History:
         more=len(groups) > len(shown),
         series=series_of(runs[::-1], [group.hidden_before for group in shown]),
     )
+
+
+def _branches(db: Session, jobs: ColumnElement[bool], asked: str | None) -> list[str | None]:
+    """The usual one first."""
+    recent = select(Job.branch).where(jobs).order_by(Job.id.desc()).limit(_JOBS_FOR_BRANCHES).subquery()
+    by_use = select(recent.c.branch).group_by(recent.c.branch).order_by(func.count().desc(), recent.c.branch)
+    found = list(db.scalars(by_use))
+
+    def has_jobs(name: str) -> bool:
+        newest = select(Job.id).where(jobs, Job.branch == name).order_by(Job.id.desc()).limit(1)
+        return name in found or db.scalar(newest) is not None
+
+    usual = filter(has_jobs, ["main", "master"])
+    return list(dict.fromkeys([*usual, *found, *([asked] if asked and has_jobs(asked) else [])]))
+
+
+def _commit_began_before(job_id: int | InstrumentedAttribute[int]) -> ColumnElement[bool]:
+    """A condition on jobs: an earlier one on the branch has the same commit."""
+    other = aliased(Job)
+    first = select(func.min(other.id)).where(
+        other.owner_id == Job.owner_id,
+        other.project == Job.project,
+        other.commit == Job.commit,
+        other.branch.is_not_distinct_from(Job.branch),
+    )
+    return func.coalesce(first.scalar_subquery() < job_id, False)
 
 
 def _runs(db: Session, commits: Sequence[list[int]]) -> list[list[tuple[int, Benchmark]]]:

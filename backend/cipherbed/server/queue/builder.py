@@ -125,7 +125,10 @@ def _store(db: Session, run: Run, made: Prepared | Exception) -> None:
     image = made.build.image
     if image:
         file = insert(ImageFile).values(digest=image.digest, format=image.format, data=image.data)
-        db.execute(file.on_conflict_do_nothing())
+        # An update locks the row, so that it is not deleted before this run points to it.
+        db.execute(
+            file.on_conflict_do_update(index_elements=[ImageFile.digest], set_={"format": image.format})
+        )
         run.image_digest = image.digest
     run.build, run.symbols, run.build_log = made.build.record, made.build.symbols, log_tail(made.build.log)
     if made.result:

@@ -5,28 +5,22 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import Connection, Interval, bindparam, select, update
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from cipherbed.bench.expected import Expected
 from cipherbed.bench.judge import judge
 from cipherbed.bench.result import NO_VERDICT, Result
-from cipherbed.catalog.library import find_board
-from cipherbed.catalog.names import listed
-from cipherbed.errors import InputError
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import ImageFile, Run, Work
 from cipherbed.server.kit.database import after
-from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.kit.text import log_tail, storable
 from cipherbed.server.labs import health
 from cipherbed.server.labs.tables import Board
+from cipherbed.server.queue.presence import SEEN, BoardCaller
 from cipherbed.server.queue.scheduler import next_run
 from cipherbed.server.queue.transitions import finish, requeue, retry_or_fail
 from cipherbed.server.settings import Settings
 from cipherbed_agent.contract import (
-    Basis,
-    BoardOffer,
     Heartbeat,
     Image,
     Lease,
@@ -38,13 +32,6 @@ from cipherbed_agent.contract import (
 _log = logging.getLogger(__name__)
 
 # Made once, as in scheduler.py.
-_CALLING = (Board.lab_id == bindparam("lab"), Board.name == bindparam("unit"))
-_BOARD = select(Board).where(*_CALLING).with_for_update(of=Board, key_share=True)
-_SEEN = (
-    update(Board)
-    .where(*_CALLING)
-    .values(last_seen_at=after(0), online_until=after(0) + bindparam("online_for", type_=Interval))
-)
 _ITS_RUN = select(Run).where(Run.board_id == bindparam("board")).with_for_update(key_share=True)
 _HELD = _ITS_RUN.where(Run.state == RunState.RUNNING)
 _THIS_ATTEMPT = (Run.id == bindparam("run"), Run.attempt == bindparam("number"))
@@ -52,7 +39,7 @@ _ATTEMPT = _ITS_RUN.where(*_THIS_ATTEMPT)
 _RENEW = (
     update(Run)
     .where(*_THIS_ATTEMPT, Run.state == RunState.RUNNING, Run.reported_attempt != Run.attempt)
-    .where(Run.board_id == select(_SEEN.returning(Board.id).cte("seen").c.id).scalar_subquery())
+    .where(Run.board_id == select(SEEN.returning(Board.id).cte("seen").c.id).scalar_subquery())
     .values(progress=bindparam("done"), lease_until=after(0) + bindparam("lease_for", type_=Interval))
 )
 _EXPECTED = select(select(Work.expected).where(Work.run_id == bindparam("run")).scalar_subquery(), after(0))
@@ -61,41 +48,6 @@ _WORK = (
     .join(ImageFile, ImageFile.digest == bindparam("image"))
     .where(Work.run_id == bindparam("run"))
 )
-
-
-def join(db: Session, settings: Settings, lab_id: int, unit: str, offer: BoardOffer) -> Board:
-    board_type = find_board(offer.type)
-    bases = dict.fromkeys((Basis.MEASURED, board_type.default_basis))
-    if offer.basis not in bases:
-        raise InputError(f"No {board_type.slug} board gives {offer.basis} figures. Valid: {listed(bases)}.")
-    facts = offer.model_dump() | {
-        "type": board_type.slug,
-        "last_seen_at": after(0),
-        "online_until": after(settings.offline_seconds),
-    }
-    board_id = db.execute(
-        insert(Board)
-        .values(lab_id=lab_id, name=unit.lower(), **facts)
-        .on_conflict_do_update(index_elements=[Board.lab_id, Board.name], set_=facts)
-        .returning(Board.id)
-    ).scalar_one()
-    board = db.get_one(Board, board_id)
-    health.on_joining(board)
-    return board
-
-
-def hear(db: Session, settings: Settings, lab_id: int, unit: str) -> Board:
-    """Lock the board that is calling, and note that it is online."""
-    board = db.scalar(_BOARD, {"lab": lab_id, "unit": unit.lower()})
-    if board is None:
-        raise NotFound(f"this lab has offered no board {unit}")
-    # Not through the object, which would then have to read all that is derived from these again.
-    db.connection().execute(_SEEN, _seen(settings, lab_id, unit))
-    return board
-
-
-def _seen(settings: Settings, lab_id: int, unit: str) -> dict[str, object]:
-    return {"lab": lab_id, "unit": unit.lower(), "online_for": timedelta(seconds=settings.offline_seconds)}
 
 
 def _held_by(db: Session, board: Board) -> Sequence[Run]:
@@ -136,11 +88,11 @@ def _newest_attempt(db: Session, board: Board, run_id: int, attempt: int) -> Run
 
 
 def renew_fast(
-    connection: Connection, settings: Settings, lab_id: int, unit: str, run_id: int, heartbeat: Heartbeat
+    connection: Connection, settings: Settings, caller: BoardCaller, run_id: int, heartbeat: Heartbeat
 ) -> bool:
     """The usual heartbeat, in one statement. False if the run is not simply going on."""
     beat = {"run": run_id, "number": heartbeat.attempt, "done": heartbeat.progress}
-    times = _seen(settings, lab_id, unit) | {"lease_for": timedelta(seconds=settings.lease_seconds)}
+    times = caller.seen(settings) | {"lease_for": timedelta(seconds=settings.lease_seconds)}
     return bool(connection.execute(_RENEW, beat | times).rowcount)
 
 

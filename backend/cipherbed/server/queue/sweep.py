@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from cipherbed.bench.result import Result
 from cipherbed.server.accounts import credentials, throttle
+from cipherbed.server.deletion.files import prune
 from cipherbed.server.exports.drawing import trim_cache
 from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import Job, Run
@@ -59,6 +60,9 @@ class Sweeper:
                 throttle.forget_old(db)
                 trim_cache(db)
             redis_users.update(self._runtime)
+            if days := self._runtime.settings.prune_days:
+                with self._runtime.transaction() as db:
+                    prune(db, days)
         except OperationalError as error:
             self._reachable_since = None
             _log.warning("the sweep could not use the database: %s", error.orig)

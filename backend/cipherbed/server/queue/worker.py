@@ -1,11 +1,14 @@
 """`cipherbed server builder`: a Celery worker whose wake-ups start builds and drawings."""
 
 import logging
+import shutil
 import signal
+import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
@@ -14,6 +17,7 @@ from cipherbed.server.queue.builder import Builder
 from cipherbed.server.queue.notify import BUILD_QUEUE
 from cipherbed.server.queue.task_process import TaskProcess
 from cipherbed.server.runtime import Runtime
+from cipherbed_agent.paths import cache_root
 from cipherbed_agent.worker.wakeup_listener import WakeupListener
 
 _log = logging.getLogger(__name__)
@@ -22,6 +26,7 @@ _OVERTAKE_SECONDS = 3.0
 """A build that takes longer no longer holds up other users and CI jobs."""
 _IDLE_SECONDS = 20.0
 """After so long without work, a child process is ended to free its memory."""
+_MIN_FREE_BYTES = 32 << 20
 
 
 class _Lane(threading.Thread):
@@ -59,6 +64,15 @@ class _Lane(threading.Thread):
         return False
 
 
+def _has_room() -> bool:
+    """Without it, the builder would use up every waiting run's tries within seconds."""
+    for folder in (cache_root(), Path(tempfile.gettempdir())):
+        if folder.exists() and shutil.disk_usage(folder).free < _MIN_FREE_BYTES:
+            _log.error("the disk of %s is full; this builder takes no runs until it has room", folder)
+            return False
+    return True
+
+
 def run_builder(runtime: Runtime) -> None:
     """Until SIGTERM or SIGINT. Runs under way then go back to the queue."""
     listener = WakeupListener(runtime.settings.broker_url, BUILD_QUEUE)
@@ -67,10 +81,10 @@ def run_builder(runtime: Runtime) -> None:
 
     def overtake() -> bool:
         slow = first.slow_run(_OVERTAKE_SECONDS)
-        return slow is not None and second.build_next(overtaking=slow)
+        return slow is not None and _has_room() and second.build_next(overtaking=slow)
 
     lanes = [
-        _Lane(runtime, building, first.build_next, runtime.settings.claim_seconds),
+        _Lane(runtime, building, lambda: _has_room() and first.build_next(), runtime.settings.claim_seconds),
         _Lane(runtime, overtaking, overtake, 1),
         _Lane(runtime, drawing, lambda: draw_next(runtime, drawing), runtime.settings.claim_seconds),
     ]

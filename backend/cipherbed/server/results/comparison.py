@@ -1,7 +1,6 @@
 """Find a view's cells, settling what it leaves open by what is stored."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib.metadata import version
 
 from sqlalchemy import Text, and_, column, false, func, or_, true
@@ -36,8 +35,9 @@ from cipherbed.server.fits.reading import candidate_cells
 from cipherbed.server.kit.database import now
 from cipherbed.server.results import reading
 from cipherbed.server.results.published import published_cells
-from cipherbed.server.results.reading import Condition, matching, read_cells, visible
+from cipherbed.server.results.reading import Condition, matching, read_cells, visible, visible_code
 from cipherbed.server.results.tables import LatestResult
+from cipherbed.server.uploads.versions import have_older
 
 
 def _doing(operation: str) -> Condition:
@@ -59,13 +59,16 @@ def _at_lengths(lengths: dict[str, set[int]]) -> Condition:
     return or_(LatestResult.message_bytes.is_(None), *alike)
 
 
-@dataclass(frozen=True)
 class ComparisonReader:
-    db: Session
-    caller: Caller | None
+    def __init__(self, db: Session, caller: Caller | None, view: View) -> None:
+        self.db = db
+        self._user = caller.user if caller else None
+        self._asked = view
+        self._code = visible_code(db, caller, view.versions, view.source)
 
-    def arranged(self, asked: View) -> tuple[Arrangement, list[str]]:
+    def arranged(self) -> tuple[Arrangement, list[str]]:
         """With the board types that have results."""
+        asked = self._asked
         operation = self._operation(asked)
         view, where = asked.model_copy(update={"operation": operation}), matching(asked)
         setups = SETUPS if view.view == "setup" else ()
@@ -79,7 +82,7 @@ class ComparisonReader:
         if view.view in ON_ONE_BOARD:
             boards.update(
                 self.db.scalars(
-                    visible(self.caller, LatestResult.board).where(*where, _doing(operation)).distinct()
+                    visible(self._code, LatestResult.board).where(*where, _doing(operation)).distinct()
                 )
             )
             on = view.on if view.on in (*boards, *view.board) else None
@@ -94,11 +97,11 @@ class ComparisonReader:
             wanted = and_(wanted, _at_lengths(usual))
         if setups:
             wanted = or_(wanted, LatestResult.operation.in_(setups))
-        cells += read_cells(self.db, self.caller, *where, wanted)
+        cells += read_cells(self.db, self._code, *where, wanted)
         notes: list[str] = []
         if view.fits:
             budget = Constraints.from_terms(view.fits)
-            judged = candidate_cells(self.db, self.caller, budget)
+            judged = candidate_cells(self.db, self._code, budget)
             fitting = fit(budget, judged)
             cells, notes = only_fitting(view, cells, fitting, judged), filter_notes(view, fitting)
 
@@ -106,17 +109,20 @@ class ComparisonReader:
         arranged.sheet.notes.extend(notes)
         if several:
             arranged.sheet.notes.append("Some algorithms have results at more lengths than are shown.")
+        shown = {cell.source for cell in cells if cell.source}
+        if shown and view.versions == "newest" and not view.source and have_older(self.db, self._user, shown):
+            arranged.sheet.notes.append("Only the newest version of each source is shown.")
         if view.bytes:
             arranged.sheet.notes += self._boards_at_other_lengths(view, cells)
         return arranged, list(
             boards | {cell.board for cell in cells if cell.cycles or view.view != "slowdown"}
         )
 
-    def comparison(self, view: View) -> Comparison:
-        return self._described(*self.arranged(view))
+    def comparison(self) -> Comparison:
+        return self._described(*self.arranged())
 
-    def report(self, view: View) -> Report:
-        arranged, boards = self.arranged(view)
+    def report(self) -> Report:
+        arranged, boards = self.arranged()
         comparison = self._described(arranged, boards)
         shown = {entry.cell for row in comparison.rows for entry in row.entries}
         shown.update(line.reference.cell.key for line in arranged.sheet.grid.lines if line.reference)
@@ -140,7 +146,7 @@ class ComparisonReader:
         named = named_algorithms(view)
         if view.view == "length" and (not named or any(one.kind.whole_message for one in named)):
             return MESSAGE
-        stored = visible(self.caller, LatestResult.operation).where(*matching(view))
+        stored = visible(self._code, LatestResult.operation).where(*matching(view))
         if self.db.scalar(stored.where(_doing(MAIN_OPERATIONS[0])).limit(1)):
             return MAIN_OPERATIONS[0]
         offered = set(self.db.scalars(stored.distinct())) or {
@@ -155,7 +161,7 @@ class ComparisonReader:
 
     def _usual_lengths(self, where: list[Condition], papers: list[Cell]) -> tuple[dict[str, set[int]], bool]:
         """For each algorithm; and whether any is left out."""
-        query = visible(self.caller, LatestResult.algorithm, LatestResult.message_bytes)
+        query = visible(self._code, LatestResult.algorithm, LatestResult.message_bytes)
         rows = self.db.execute(query.where(*where, LatestResult.message_bytes.is_not(None)).distinct())
         stored = grouped(rows, lambda row: row.algorithm)
         several = [algorithm for algorithm, own in stored.items() if len(own) > 1]
@@ -179,7 +185,7 @@ class ComparisonReader:
             .render_derived(with_types=True)
         )
         rows = self.db.execute(
-            visible(self.caller, LatestResult.algorithm, func.array_agg(LatestResult.message_bytes))
+            visible(self._code, LatestResult.algorithm, func.array_agg(LatestResult.message_bytes))
             .join(parts, true())
             .where(*where, LatestResult.message_bytes.is_not(None), LatestResult.outcome.not_in(NO_VERDICT))
             .group_by(
@@ -195,9 +201,9 @@ class ComparisonReader:
     def _boards_at_other_lengths(self, view: View, cells: list[Cell]) -> Iterator[str]:
         """Notes on the boards that the `bytes` filter leaves with no result."""
         unfiltered = matching(view.model_copy(update={"bytes": []}))
-        query = visible(
-            self.caller, LatestResult.board, LatestResult.basis, LatestResult.message_bytes
-        ).where(*unfiltered, _doing(view.operation or ""), LatestResult.message_bytes.is_not(None))
+        query = visible(self._code, LatestResult.board, LatestResult.basis, LatestResult.message_bytes).where(
+            *unfiltered, _doing(view.operation or ""), LatestResult.message_bytes.is_not(None)
+        )
         shown = {(cell.board, cell.basis) for cell in cells}
         places = grouped(self.db.execute(query.distinct()), lambda row: (row.board, row.basis))
         for board, basis in sorted(

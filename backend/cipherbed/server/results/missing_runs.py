@@ -21,7 +21,7 @@ from cipherbed.server.jobs.service import submit_runs
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.errors import NotFound
 from cipherbed.server.results.comparison import ComparisonReader
-from cipherbed.server.results.reading import read_cells
+from cipherbed.server.results.reading import read_cells, visible_code
 from cipherbed.server.results.schemas import Missing
 from cipherbed.server.results.tables import LatestResult
 from cipherbed_agent.board_types import board_types
@@ -54,13 +54,13 @@ def _lacking(db: Session, missing: Sequence[MissingRun]) -> tuple[list[tuple[Run
 
 
 def count_missing(db: Session, caller: Caller, view: View) -> Missing:
-    lacking, queued = _lacking(db, missing_runs(ComparisonReader(db, caller).arranged(view)[0]))
+    lacking, queued = _lacking(db, missing_runs(ComparisonReader(db, caller, view).arranged()[0]))
     return Missing(runs=len(lacking), queued=queued, jobs=[])
 
 
 def queue_missing(db: Session, caller: Caller, view: View) -> Missing:
     db.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-    missing = missing_runs(ComparisonReader(db, caller).arranged(view)[0])
+    missing = missing_runs(ComparisonReader(db, caller, view).arranged()[0])
     return _queue(db, caller, missing, "Missing from a comparison")
 
 
@@ -71,7 +71,10 @@ def _of_algorithm(db: Session, caller: Caller | None, slug: str, key_bits: int |
     if not algorithm.takes_key(key_bits):
         raise unknown(f"key size for {slug}:", key_bits, algorithm.manifest.key_bits)
     cells = read_cells(
-        db, caller, LatestResult.algorithm == slug, LatestResult.key_bits == (key_bits or None)
+        db,
+        visible_code(db, caller),
+        LatestResult.algorithm == slug,
+        LatestResult.key_bits == (key_bits or None),
     )
     return missing_for_algorithm(algorithm, key_bits or None, cells)
 

@@ -1,25 +1,31 @@
 """Comparisons whose figures never change."""
 
 import hashlib
+from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, DateTime, cast, func, or_, select, true
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from cipherbed.catalog.library import load_catalog
+from cipherbed.compare.labels import DIGEST_SHOWN
 from cipherbed.compare.view import View
 from cipherbed.errors import InputError
 from cipherbed.export.reassess import reassessed
 from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Caller
+from cipherbed.server.accounts.schemas import Role, UserInfo
+from cipherbed.server.accounts.tables import User
 from cipherbed.server.jobs.tables import Run
+from cipherbed.server.kit.database import page
 from cipherbed.server.kit.errors import NotFound
+from cipherbed.server.kit.schemas import Page, Paging
 from cipherbed.server.results.comparison import ComparisonReader
-from cipherbed.server.results.reading import visible
-from cipherbed.server.results.schemas import NewPermalink
+from cipherbed.server.results.reading import visible, visible_code
+from cipherbed.server.results.schemas import NewPermalink, PermalinkInfo, PermalinkSummary
 from cipherbed.server.results.tables import LatestResult, Permalink
 from cipherbed.server.results.withdrawal import TAG, tag_of, without_runs
-from cipherbed.server.uploads.privacy import run_visible
+from cipherbed.server.uploads.privacy import require_owner, run_visible
 
 ID_DIGITS = 20
 
@@ -29,26 +35,75 @@ def path_of(permalink_id: str) -> str:
 
 
 def freeze(db: Session, caller: Caller, view: View) -> NewPermalink:
-    """Anyone may be given the link, so it is made from what everyone may see. Equal ones are stored once."""
-    report = ComparisonReader(db, None).report(view)
+    """Anyone may be given the link, so it is made from what everyone may see.
+
+    A user's equal ones are stored once. Another user's is another, so that neither can delete the other's.
+    """
+    report = ComparisonReader(db, None, view).report()
     if not report.cells:
         raise InputError("This view has no results that everyone may see, so there is nothing to freeze.")
-    content = report.model_dump_json(exclude={"made_at"})
+    content = f"{caller.user.id} {report.model_dump_json(exclude={'made_at'})}"
     permalink_id = hashlib.sha256(content.encode()).hexdigest()[:ID_DIGITS]
-    values = {"id": permalink_id, "owner_id": caller.user.id, "report": report}
+    values = {"id": permalink_id, "owner_id": caller.user.id, "report": report, "run_ids": list(report.runs)}
     db.execute(insert(Permalink).values(values).on_conflict_do_nothing())
-    seen = {entry.cell for row in ComparisonReader(db, caller).comparison(view).rows for entry in row.entries}
+    seen = {
+        entry.cell for row in ComparisonReader(db, caller, view).comparison().rows for entry in row.entries
+    }
     return NewPermalink(
         id=permalink_id, path=path_of(permalink_id), withheld=len(seen - {None, *report.cells})
     )
 
 
-def frozen(db: Session, permalink_id: str) -> Report:
-    """Without the sources that are private now. They stay in storage, in case they are published again."""
+def _existing(db: Session, permalink_id: str) -> Permalink:
     permalink = db.get(Permalink, permalink_id)
     if permalink is None:
         raise NotFound(f"there is no permalink {permalink_id}")
-    report = permalink.report
+    return permalink
+
+
+def info(db: Session, caller: Caller | None, permalink_id: str) -> PermalinkInfo:
+    permalink, report = _existing(db, permalink_id), frozen(db, permalink_id)
+    own = caller is not None and (caller.user.id == permalink.owner_id or caller.user.role == Role.ADMIN)
+    return PermalinkInfo(
+        id=permalink_id, made_at=report.made_at, comparison=report.comparison, may_delete=own
+    )
+
+
+def list_permalinks(db: Session, user: UserInfo, paging: Paging) -> Page[PermalinkSummary]:
+    made_at = cast(Permalink.report["made_at"].as_string(), DateTime(timezone=True)).label("made_at")
+    title = Permalink.report["comparison", "title"].as_string().label("title")
+    query = (
+        select(Permalink.id, User.name.label("owner"), title, made_at)
+        .join(User)
+        .where(true() if user.role == Role.ADMIN else User.id == user.id)
+        .order_by(made_at.desc(), Permalink.id)
+    )
+    return page(
+        db, query, paging, lambda rows: [PermalinkSummary(**r._asdict(), path=path_of(r.id)) for r in rows]
+    )
+
+
+def remove(db: Session, user: UserInfo, permalink_id: str) -> None:
+    permalink = _existing(db, permalink_id)
+    require_owner(user, db.get_one(User, permalink.owner_id), f"delete permalink {permalink_id}")
+    db.delete(permalink)
+
+
+def holding(run_ids: Collection[int]) -> ColumnElement[bool]:
+    """A condition on permalinks."""
+    return Permalink.run_ids.bool_op("&&")(list(run_ids))
+
+
+def withdraw(db: Session, run_ids: set[int]) -> None:
+    """Take these runs' figures out of every permalink, for good."""
+    for permalink in db.scalars(select(Permalink).where(holding(run_ids)).with_for_update()).all():
+        permalink.report = without_runs(permalink.report, run_ids)
+        permalink.run_ids = list(permalink.report.runs)
+
+
+def frozen(db: Session, permalink_id: str) -> Report:
+    """Without the sources that are private now. They stay in storage, in case they are published again."""
+    report = _existing(db, permalink_id).report
     run_ids = [cell.run_id for cell in report.cells.values() if cell.source]
     private = db.scalars(select(Run.id).where(Run.id.in_(run_ids), ~run_visible(None)))
     return reassessed(_without_private_names(db, without_runs(report, set(private))))
@@ -57,8 +112,17 @@ def frozen(db: Session, permalink_id: str) -> Report:
 def _without_private_names(db: Session, report: Report) -> Report:
     """A filter or a headline can name a source that has no row, as when it was past the view's limit."""
     comparison, view = report.comparison, report.comparison.view
-    public = visible(None, LatestResult.algorithm, LatestResult.implementation, LatestResult.source)
-    sources = db.execute(public.where(LatestResult.source.is_not(None)).distinct()).all()
+    named = or_(
+        LatestResult.algorithm.in_(view.algorithm),
+        LatestResult.implementation.in_(view.implementation),
+        LatestResult.source.in_(view.source),
+        func.left(LatestResult.source, DIGEST_SHOWN).in_(
+            tag[-DIGEST_SHOWN:] for tag in TAG.findall(" ".join(comparison.findings))
+        ),
+    )
+    columns = (LatestResult.algorithm, LatestResult.implementation, LatestResult.source)
+    public = visible(visible_code(db, None, "all"), *columns).where(LatestResult.source.is_not(None), named)
+    sources = db.execute(public.distinct()).all()
     catalog = load_catalog().algorithms
     cells = report.cells.values()
     algorithms = {*catalog, *(one.algorithm for one in sources), *(cell.algorithm for cell in cells)}
@@ -67,6 +131,7 @@ def _without_private_names(db: Session, report: Report) -> Report:
     filters = {
         "algorithm": [name for name in view.algorithm if name in algorithms],
         "implementation": [name for name in view.implementation if name in implementations],
+        "source": [digest for digest in view.source if digest in {one.source for one in sources}],
     }
     tags = {tag_of(one.source) for one in sources}
     findings = [text for text in comparison.findings if tags.issuperset(TAG.findall(text))]

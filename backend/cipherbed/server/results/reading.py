@@ -1,6 +1,7 @@
-"""Every read of results starts from `visible`, which knows who is asking."""
+"""Every read of results starts from `visible_code`, which knows who is asking."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,16 +10,18 @@ from sqlalchemy.orm import Session
 
 from cipherbed.bench.result import Measurement, find_measurement
 from cipherbed.compare.cell import Cell, Provenance
-from cipherbed.compare.view import FACETS, View
+from cipherbed.compare.view import FACETS, Versions, View
 from cipherbed.errors import InputError
 from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.jobs.tables import Run
-from cipherbed.server.kit.database import page_of
+from cipherbed.server.kit.database import among, page_of
 from cipherbed.server.kit.schemas import Page
 from cipherbed.server.labs.tables import Board, Lab
 from cipherbed.server.results.schemas import AlgorithmChoice, CellFilter, Choices
 from cipherbed.server.results.tables import LatestResult
-from cipherbed.server.uploads.privacy import of_visible_code
+from cipherbed.server.uploads.privacy import of_visible_code, upload_visible
+from cipherbed.server.uploads.tables import Upload
+from cipherbed.server.uploads.versions import newest_visible
 
 MAX_CELLS = 20_000
 
@@ -29,13 +32,29 @@ _MAY_LACK = ("key_bits", "language")
 _parsed = lru_cache(maxsize=10_000)(Cell.model_validate_json)
 
 
-def visible(caller: Caller | None, *columns: Any) -> Select[*tuple[Any, ...]]:
-    """Columns of the cells that the caller may see. None is a visitor, and whoever is given a permalink."""
-    return (
-        select(*columns)
-        .select_from(LatestResult)
-        .where(of_visible_code(caller.user if caller else None, LatestResult.upload_id))
-    )
+@dataclass(frozen=True)
+class Code:
+    """Whose results are read."""
+
+    condition: Condition
+
+
+def visible_code(
+    db: Session, caller: Caller | None, versions: Versions = "newest", digests: Collection[str] = ()
+) -> Code:
+    """The library, and the uploads that the caller may see. None is a visitor, or a permalink's reader."""
+    user = caller.user if caller else None
+    if digests:
+        uploads = db.scalars(select(Upload.id).where(Upload.digest.in_(digests), upload_visible(user))).all()
+    elif versions == "newest":
+        uploads = newest_visible(db, user)
+    else:
+        return Code(of_visible_code(user, LatestResult.upload_id))
+    return Code(or_(LatestResult.upload_id.is_(None), among(LatestResult.upload_id, uploads)))
+
+
+def visible(code: Code, *columns: Any) -> Select[*tuple[Any, ...]]:
+    return select(*columns).select_from(LatestResult).where(code.condition)
 
 
 def _among(name: str, values: Sequence[object], or_none: bool = False) -> Condition:
@@ -49,20 +68,23 @@ def matching(view: View) -> list[Condition]:
     return [*facets, _among("message_bytes", view.bytes, or_none=True)]
 
 
-def read_cells(db: Session, caller: Caller | None, *conditions: Condition) -> list[Cell]:
+def read_cells(db: Session, code: Code, *conditions: Condition) -> list[Cell]:
     # As text, since Pydantic reads JSON faster than it checks what Python has read.
     texts = db.scalars(
-        visible(caller, cast(LatestResult.cell, Text)).where(*conditions).limit(MAX_CELLS + 1)
+        visible(code, cast(LatestResult.cell, Text)).where(*conditions).limit(MAX_CELLS + 1)
     ).all()
     if len(texts) > MAX_CELLS:
-        raise InputError(f"That selects more than {MAX_CELLS:,} results. Choose a kind, boards or a length.")
+        raise InputError(
+            f"That selects more than {MAX_CELLS:,} results. Choose a kind, boards, a length or a source."
+        )
     return sorted(map(_parsed, texts), key=lambda cell: cell.key)
 
 
 def list_cells(db: Session, caller: Caller | None, wanted: CellFilter) -> Page[Cell]:
     names = ("kind", "algorithm", "implementation", "key_bits", "board", "basis", "operation", "outcome")
     query = (
-        visible(caller)
+        visible(visible_code(db, caller, wanted.versions, wanted.source))
+        .where(_among("source", wanted.source))
         .with_only_columns(LatestResult.cell)
         .where(*(_among(name, getattr(wanted, name)) for name in names))
         .where(_among("message_bytes", wanted.bytes, or_none=True))
@@ -87,11 +109,12 @@ def choices(db: Session, caller: Caller | None, view: View) -> Choices:
         LatestResult.message_bytes,
         LatestResult.basis,
     )
+    code = visible_code(db, caller, view.versions, view.source)
     within = (_among("kind", view.kind), _among("algorithm", view.algorithm))
-    rows = db.execute(visible(caller, *columns).where(*within).group_by(func.grouping_sets(*columns))).all()
+    rows = db.execute(visible(code, *columns).where(*within).group_by(func.grouping_sets(*columns))).all()
     found = [sorted(row[at] for row in rows if row[at] is not None) for at in range(len(columns))]
     named = db.execute(
-        visible(caller, LatestResult.algorithm, LatestResult.name, LatestResult.kind).distinct()
+        visible(code, LatestResult.algorithm, LatestResult.name, LatestResult.kind).distinct()
     ).all()
     algorithms = {slug: AlgorithmChoice(slug=slug, name=name, kind=kind) for slug, name, kind in named}
     return Choices(

@@ -9,10 +9,17 @@ from cipherbed.export.formats import FORMATS, Extension
 from cipherbed.server.accounts.auth import Member, Reader, Viewer
 from cipherbed.server.exports.service import export
 from cipherbed.server.kit.files import file_route
-from cipherbed.server.kit.schemas import Page
+from cipherbed.server.kit.schemas import Page, Paging
 from cipherbed.server.results import missing_runs, permalinks, reading
 from cipherbed.server.results.comparison import ComparisonReader
-from cipherbed.server.results.schemas import CellFilter, Choices, Missing, NewPermalink, PermalinkInfo
+from cipherbed.server.results.schemas import (
+    CellFilter,
+    Choices,
+    Missing,
+    NewPermalink,
+    PermalinkInfo,
+    PermalinkSummary,
+)
 from cipherbed.server.runtime import Server
 
 router = APIRouter(tags=["results"])
@@ -34,7 +41,7 @@ def list_results(wanted: Annotated[CellFilter, Query()], caller: Reader, server:
 def get_comparison(view: Asked, caller: Reader, server: Server) -> Comparison:
     """What the dashboard draws at `/` with the same query."""
     with server.snapshot() as db:
-        return ComparisonReader(db, caller).comparison(view)
+        return ComparisonReader(db, caller, view).comparison()
 
 
 @router.get("/comparison/choices")
@@ -51,7 +58,7 @@ async def export_comparison(
     limit = view.limit or (MAX_ROWS if FORMATS[extension].every_row else None)
     limited, page = view.model_copy(update={"limit": limit}), f"/?{view.query}".removesuffix("?")
     return await export(
-        server, caller, request, extension, page, lambda db: ComparisonReader(db, caller).report(limited)
+        server, caller, request, extension, page, lambda db: ComparisonReader(db, caller, limited).report()
     )
 
 
@@ -74,11 +81,26 @@ def create_permalink(view: Asked, caller: Viewer, server: Server) -> NewPermalin
         return permalinks.freeze(db, caller, view)
 
 
+@router.get("/permalinks")
+def list_permalinks(
+    paging: Annotated[Paging, Query()], caller: Viewer, server: Server
+) -> Page[PermalinkSummary]:
+    """Your own, newest first. An admin sees all."""
+    with server.snapshot() as db:
+        return permalinks.list_permalinks(db, caller.user, paging)
+
+
 @router.get("/permalinks/{permalink_id}")
 def get_permalink(permalink_id: PermalinkId, caller: Reader, server: Server) -> PermalinkInfo:
     with server.snapshot() as db:
-        report = permalinks.frozen(db, permalink_id)
-    return PermalinkInfo(id=permalink_id, made_at=report.made_at, comparison=report.comparison)
+        return permalinks.info(db, caller, permalink_id)
+
+
+@router.delete("/permalinks/{permalink_id}", status_code=204)
+def delete_permalink(permalink_id: PermalinkId, caller: Viewer, server: Server) -> None:
+    """For its maker or an admin. Nothing here depends on it, but a paper may cite it."""
+    with server.transaction() as db:
+        permalinks.remove(db, caller.user, permalink_id)
 
 
 @router.get("/permalinks/{permalink_id}/export/{extension}", **_EXPORT)

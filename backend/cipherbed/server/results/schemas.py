@@ -2,10 +2,10 @@ from datetime import datetime
 
 from pydantic import Field
 
-from cipherbed.bench.request import Name
+from cipherbed.bench.request import Digest, Name
 from cipherbed.catalog.kind import KindName
 from cipherbed.compare.comparison import Comparison
-from cipherbed.compare.view import Size
+from cipherbed.compare.view import Size, Versions
 from cipherbed.server.kit.schemas import Output, Paging
 from cipherbed_agent.contract import Basis, Outcome
 
@@ -23,6 +23,8 @@ class CellFilter(Paging):
     operation: list[Name] = Field(default=[], max_length=50)
     bytes: list[Size] = Field(default=[], max_length=50, description="Cells with no length always pass")
     outcome: list[Outcome] = Field(default=[], max_length=20)
+    versions: Versions = Field(default="all", description="Of each uploaded source")
+    source: list[Digest] = Field(default=[], max_length=50, description="Only these versions, and no library")
 
 
 class AlgorithmChoice(Output):
@@ -52,6 +54,15 @@ class PermalinkInfo(Output):
     id: str
     made_at: datetime
     comparison: Comparison
+    may_delete: bool = Field(description="The caller made it, or is an admin")
+
+
+class PermalinkSummary(Output):
+    id: str
+    path: str = Field(description="Of its page")
+    owner: str
+    title: str
+    made_at: datetime
 
 
 class NewPermalink(Output):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Container
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, select, update
@@ -15,6 +16,7 @@ from cipherbed.compare.cell import Cell, cell_of
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.results.evidence import Evidence, combine
 from cipherbed.server.results.tables import LatestResult
+from cipherbed.server.uploads.versions import mark_newest
 
 _COLUMNS = frozenset(LatestResult.__table__.columns.keys())
 _ADD = insert(LatestResult).on_conflict_do_nothing().returning(LatestResult.key)
@@ -60,12 +62,14 @@ def _row(run: Run, record: RunRecord, task: Task) -> dict[str, Any]:
     }
 
 
-def record(db: Session, run: Run) -> None:
-    """Fill the cells of a run that has just ended. One that failed before it had a basis has none."""
+def record(db: Session, run: Run, only: Container[str] | None = None) -> None:
+    """Fill a finished run's cells, or `only` those with these keys. Without a basis it has none."""
     if run.basis is None:
         return
     ended = run.record
     rows = {row["key"]: row for row in (_row(run, ended, task) for task in run.spec.tasks)}
+    if only is not None and not (rows := {key: row for key, row in rows.items() if key in only}):
+        return
     if run.board_id and run.outcome not in NO_VERDICT:
         tasks = [row["task_key"] for row in rows.values()]
         db.connection().execute(_DROP_GUESSES, {"tasks": tasks, "keys": list(rows)})
@@ -73,6 +77,8 @@ def record(db: Session, run: Run) -> None:
     added = set(db.connection().scalars(_ADD, [rows[key] for key in sorted(rows)]))
     if taken := {key: row["cell"] for key, row in rows.items() if key not in added}:
         _update(db.connection(), run, taken)
+    if run.upload:
+        mark_newest(db, run.upload.owner_id, run.upload.name)
 
 
 def _update(connection: Connection, run: Run, cells: dict[str, Cell]) -> None:

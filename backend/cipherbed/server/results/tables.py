@@ -1,6 +1,7 @@
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column
 
 from cipherbed.compare.cell import Cell
@@ -23,7 +24,7 @@ class LatestResult(Table):
     name: Mapped[str]
     kind: Mapped[str | None]
     source: Mapped[str | None]
-    upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"))
+    upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"), index=True)
     implementation: Mapped[str]
     language: Mapped[str | None]
     key_bits: Mapped[int | None]
@@ -34,7 +35,7 @@ class LatestResult(Table):
     outcome: Mapped[Outcome]
     on_board: Mapped[bool]
 
-    run_id: Mapped[int] = mapped_column(ForeignKey("run.id"))
+    run_id: Mapped[int] = mapped_column(ForeignKey("run.id"), index=True)
     finished_at: Mapped[datetime]
     cell: Mapped[Cell] = mapped_column(Stored(Cell))
 
@@ -47,3 +48,5 @@ class Permalink(Table):
     id: Mapped[str] = mapped_column(primary_key=True)
     owner_id: Mapped[int] = mapped_column(ForeignKey("account.id"))
     report: Mapped[Report] = mapped_column(Stored(Report))
+    run_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
+    """Those behind its figures."""

@@ -8,17 +8,17 @@ from cipherbed import units
 from cipherbed.compare.axes import axis_of
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison, Entry, Row
+from cipherbed.compare.labels import DIGEST_SHOWN
 from cipherbed.compare.metrics import METRICS, Metric
 from cipherbed.compare.warnings import caveats
 from cipherbed.export.report import Report
 
-_DIGEST_SHOWN = 8
-TAG = re.compile(f"upload [0-9a-f]{{{_DIGEST_SHOWN}}}")
+TAG = re.compile(f"upload [0-9a-f]{{{DIGEST_SHOWN}}}")
 
 
 def tag_of(digest: str) -> str:
     """How a row or a headline names a source."""
-    return f"upload {digest[:_DIGEST_SHOWN]}"
+    return f"upload {digest[:DIGEST_SHOWN]}"
 
 
 def without_runs(report: Report, run_ids: Collection[int]) -> Report:
@@ -52,7 +52,7 @@ def without_runs(report: Report, run_ids: Collection[int]) -> Report:
     fewer = min(old.shown, _series(old.rows) - _series(rows))
     names = {cell.name for cell in gone} - {cell.name for cell in cells.values()}
     notice = (
-        f"{units.counted(withdrawn, 'row')} withdrawn, because a source was made private. "
+        f"{units.counted(withdrawn, 'row')} withdrawn, because a source was made private or deleted. "
         "The other figures are unchanged. Conclusions drawn from all rows are left out."
     )
     comparison = old.model_copy(

@@ -10,7 +10,7 @@ from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.jobs.service import submit_runs
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.errors import NotFound, NotSignedIn
-from cipherbed.server.results.reading import measurements_behind, read_cells
+from cipherbed.server.results.reading import measurements_behind, read_cells, visible_code
 from cipherbed.server.results.tables import LatestResult
 from cipherbed.server.studies.schemas import StudyRunRequest, StudyView
 from cipherbed.server.uploads.privacy import visible_job
@@ -44,7 +44,7 @@ def _latest(db: Session, caller: Caller | None, study: Study, source: str | None
     operations = {task.operation for spec in study.plan.runs["full"] for task in spec.tasks}
     cells = read_cells(
         db,
-        caller,
+        visible_code(db, caller, digests=[source] if source else []),
         LatestResult.algorithm.in_(study.algorithms),
         LatestResult.board.in_(study.boards),
         LatestResult.operation.in_(operations),

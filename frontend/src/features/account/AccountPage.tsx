@@ -8,6 +8,7 @@ import { Form } from "@/ui/Form";
 import { Page, Section } from "@/ui/Page";
 import { Failure } from "@/ui/states";
 
+import { Permalinks } from "./Permalinks";
 import { useChangePassword } from "./queries";
 import { Tokens } from "./Tokens";
 import { Users } from "./Users";
@@ -29,6 +30,7 @@ export function AccountPage() {
       >
         <Tokens />
       </Section>
+      <Permalinks />
       {user.role === "admin" && <Users />}
     </Page>
   );

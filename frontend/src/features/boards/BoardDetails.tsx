@@ -6,16 +6,18 @@ import { useBoardTypes } from "@/features/catalog/queries";
 import { bytes, count, dateTime, hertz, plural, message } from "@/lib/format";
 import { keysOf } from "@/lib/lists";
 import { oneOf } from "@/lib/search";
+import { Delete } from "@/ui/Delete";
 import { Form } from "@/ui/Form";
 import { RunLink } from "@/ui/links";
+import { Rename } from "@/ui/Rename";
 import { Failure, Loaded, Notice } from "@/ui/states";
 import { BasisTag } from "@/ui/tags";
 import { Facts, Log } from "@/ui/text";
 
 import { busyShare, HealthTag, StateTags } from "./condition";
-import { useBoard, useChangeBoard, useOrderSelfTest } from "./queries";
+import { boardRetirement, useBoard, useChangeBoard, useOrderSelfTest, useRenameBoard } from "./queries";
 
-const MODES: Record<Board["mode"], string> = {
+const MODES = {
   service: "In service",
   drain: "Drain: finish its run, then rest",
   maintenance: "Maintenance: stop now",
@@ -87,30 +89,37 @@ function Controls({ board }: { board: Board }) {
   const change = useChangeBoard(board.id);
   const test = useOrderSelfTest(board.id);
   const modes = keysOf(MODES);
+  const rename = useRenameBoard(board.id);
   return (
-    <Form
-      key={`${board.mode} ${board.note ?? ""}`}
-      onSubmit={(field) =>
-        change.mutate({ mode: oneOf(field("mode"), modes) ?? board.mode, note: field("note").trim() || null })
-      }
-    >
-      <Group align="flex-end" gap="xs">
-        <NativeSelect
-          size="xs"
-          name="mode"
-          label="Mode"
-          defaultValue={board.mode}
-          data={modes.map((value) => ({ value, label: MODES[value] }))}
-        />
-        <TextInput size="xs" name="note" label="Note" maxLength={200} defaultValue={board.note ?? ""} />
-        <Button size="xs" variant="default" type="submit" loading={change.isPending}>
-          Set mode
-        </Button>
-        <Button size="xs" variant="default" loading={test.isPending} onClick={() => test.mutate()}>
-          Test now
-        </Button>
+    <>
+      <Form
+        key={`${board.mode} ${board.note ?? ""}`}
+        onSubmit={(field) =>
+          change.mutate({ mode: oneOf(field("mode"), modes), note: field("note").trim() || null })
+        }
+      >
+        <Group align="flex-end" gap="xs">
+          <NativeSelect
+            size="xs"
+            name="mode"
+            label="Mode"
+            defaultValue={board.mode}
+            data={modes.map((value) => ({ value, label: MODES[value] }))}
+          />
+          <TextInput size="xs" name="note" label="Note" maxLength={200} defaultValue={board.note ?? ""} />
+          <Button size="xs" variant="default" type="submit" loading={change.isPending}>
+            Set mode
+          </Button>
+          <Button size="xs" variant="default" loading={test.isPending} onClick={() => test.mutate()}>
+            Test now
+          </Button>
+        </Group>
+        <Failure error={change.error ?? test.error} />
+      </Form>
+      <Group gap="xs">
+        <Rename name={board.name} about="Its agent’s lab file need not change." rename={rename} />
+        {board.mode !== "retired" && <Delete action="Retire board" deletion={boardRetirement(board.id)} />}
       </Group>
-      <Failure error={change.error ?? test.error} />
-    </Form>
+    </>
   );
 }

@@ -1,6 +1,6 @@
-import { Anchor, Button, Drawer, Group, Text, TextInput } from "@mantine/core";
+import { Anchor, Button, Checkbox, Drawer, Group, Text, TextInput } from "@mantine/core";
 
-import type { Board } from "@/api/types";
+import type { Board, Schemas } from "@/api/types";
 import { JoinLine } from "@/features/account/Secret";
 import { Tokens } from "@/features/account/Tokens";
 import { useRole } from "@/features/auth/queries";
@@ -8,22 +8,25 @@ import { useBoardName } from "@/features/catalog/queries";
 import { count, plural } from "@/lib/format";
 import { pageOf } from "@/lib/search";
 import { DataTable } from "@/ui/DataTable";
+import { Delete } from "@/ui/Delete";
 import { Form } from "@/ui/Form";
 import { RunLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Pager } from "@/ui/Pager";
+import { Rename } from "@/ui/Rename";
 import { Empty, Failure, Loaded } from "@/ui/states";
 import { BasisTag } from "@/ui/tags";
 import { useUrlState } from "@/ui/useUrlState";
 
 import { BoardDetails } from "./BoardDetails";
 import { busyShare, HealthTag, StateTags } from "./condition";
-import { useBoards, useCreateLab, useLabs } from "./queries";
+import { labRetirement, useBoards, useCreateLab, useLabs, useRenameLab, useRestoreLab } from "./queries";
 
 export function BoardsPage() {
   const [search, change] = useUrlState();
-  const labs = useLabs();
-  const boards = useBoards(pageOf(search));
+  const retired = search.retired === "true";
+  const labs = useLabs(retired);
+  const boards = useBoards(pageOf(search), retired);
   const admin = useRole("admin");
   const opened = boards.data?.items.find((board) => String(board.id) === search.board);
   const tokensOf = admin && labs.data?.items.find((lab) => String(lab.id) === search.tokens);
@@ -32,6 +35,14 @@ export function BoardsPage() {
     <Page
       title="Labs and boards"
       about="A board whose basis is simulated or modelled is an emulator behind the real drivers."
+      actions={
+        <Checkbox
+          size="xs"
+          label="Retired ones too"
+          checked={retired}
+          onChange={(event) => change({ retired: event.target.checked ? "true" : "" })}
+        />
+      }
     >
       <Loaded query={labs}>
         {({ items }) => (
@@ -39,8 +50,8 @@ export function BoardsPage() {
             {(page) => (
               <>
                 {items.length === 0 && <Empty title="There is no lab yet">An admin can add one.</Empty>}
-                {items.map(({ id, name }) => (
-                  <Lab key={id} id={id} name={name} boards={page.items.filter(({ lab }) => lab === name)} />
+                {items.map((lab) => (
+                  <Lab key={lab.id} lab={lab} boards={page.items.filter((board) => board.lab === lab.name)} />
                 ))}
                 <Pager page={page} />
               </>
@@ -69,7 +80,32 @@ export function BoardsPage() {
   );
 }
 
-function Lab({ id, name, boards }: { id: number; name: string; boards: Board[] }) {
+function LabActions({ lab: { id, name, retired } }: { lab: Schemas["LabInfo"] }) {
+  const [, change] = useUrlState();
+  const rename = useRenameLab(id);
+  const restore = useRestoreLab(id);
+  return (
+    <>
+      <Rename size="compact-sm" name={name} about="Its agents need no change." rename={rename} />
+      {retired ? (
+        <Button variant="default" size="compact-sm" onClick={() => restore.mutate()}>
+          Restore
+        </Button>
+      ) : (
+        <>
+          <Button variant="default" size="compact-sm" onClick={() => change({ tokens: String(id) })}>
+            Tokens
+          </Button>
+          <Delete action="Retire lab" size="compact-sm" deletion={labRetirement(id)} />
+        </>
+      )}
+      <Failure error={restore.error} />
+    </>
+  );
+}
+
+function Lab({ lab, boards }: { lab: Schemas["LabInfo"]; boards: Board[] }) {
+  const { name } = lab;
   const [, change] = useUrlState();
   const boardName = useBoardName();
   const admin = useRole("admin");
@@ -77,14 +113,10 @@ function Lab({ id, name, boards }: { id: number; name: string; boards: Board[] }
   return (
     <Section
       title={`Lab ${name}`}
-      about={boards.length > 0 && `${online} of ${plural(boards.length, "board")} online`}
-      actions={
-        admin && (
-          <Button variant="default" size="compact-sm" onClick={() => change({ tokens: String(id) })}>
-            Tokens
-          </Button>
-        )
+      about={
+        lab.retired ? "Retired" : boards.length > 0 && `${online} of ${plural(boards.length, "board")} online`
       }
+      actions={admin && <LabActions lab={lab} />}
     >
       {boards.length === 0 ? (
         <Text size="sm" c="dimmed">

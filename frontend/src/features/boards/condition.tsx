@@ -19,7 +19,7 @@ export function StateTags({ board }: { board: Board }) {
       <Tag tone={STATES[board.state]}>{board.state}</Tag>
       {board.mode !== "service" && (
         <Tag tone="warn" title={board.note ?? undefined}>
-          {board.mode === "drain" ? drain : "maintenance"}
+          {board.mode === "drain" ? drain : board.mode}
         </Tag>
       )}
     </Group>

@@ -10,7 +10,7 @@ import type { Search } from "@/lib/search";
 
 import classes from "./compare.module.css";
 import { useChoices } from "./queries";
-import { type Change, type Filter, FILTERS, listOf } from "./view";
+import { type Change, type Filter, FILTERS, LINKED, listOf } from "./view";
 
 interface Props {
   search: Search;
@@ -27,7 +27,7 @@ interface Known {
 }
 
 function choicesOf(
-  filter: Exclude<Filter, "fits">,
+  filter: Exclude<Filter, (typeof LINKED)[number]>,
   search: Search,
   { catalog, stored, comparison }: Known,
 ): ComboboxData {
@@ -97,11 +97,17 @@ export function Filters({ search, comparison, waiting, onChange }: Props) {
           }))}
           onChange={(event) => onChange({ operation: event.target.value })}
         />
-        {search.fits && (
-          <Checkbox size="xs" label={FILTERS.fits} checked onChange={() => onChange({ fits: "" })} />
-        )}
+        {LINKED.filter((name) => search[name]).map((name) => (
+          <Checkbox
+            key={name}
+            size="xs"
+            label={FILTERS[name]}
+            checked
+            onChange={() => onChange({ [name]: "" })}
+          />
+        ))}
         {keysOf(FILTERS)
-          .filter((filter) => filter !== "fits")
+          .filter((filter) => filter !== "fits" && filter !== "source")
           .map((filter) => (
             <MultiSelect
               key={filter}
@@ -140,6 +146,14 @@ export function Filters({ search, comparison, waiting, onChange }: Props) {
           checked={search.published === "true"}
           onChange={(event) => onChange({ published: event.target.checked ? "true" : "" })}
         />
+        {!search.source && (
+          <Checkbox
+            size="xs"
+            label="Older versions of sources"
+            checked={search.versions === "all"}
+            onChange={(event) => onChange({ versions: event.target.checked ? "all" : "" })}
+          />
+        )}
         {set.length > 0 && (
           <Anchor
             component="button"

@@ -1,15 +1,16 @@
-import { Link } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
 
 import type { Comparison } from "@/api/types";
 import { dateTime } from "@/lib/format";
 import type { Search } from "@/lib/search";
 import { Copy } from "@/ui/Copy";
+import { Delete } from "@/ui/Delete";
 import { Page } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { usePathPart } from "@/ui/useUrlState";
 
 import { ExportMenu } from "./actions";
-import { useFrozen } from "./queries";
+import { permalinkDeletion, useFrozen } from "./queries";
 import { Result } from "./Result";
 
 function searchOf(view: Comparison["view"]): Search {
@@ -19,6 +20,7 @@ function searchOf(view: Comparison["view"]): Search {
 export function FrozenPage() {
   const id = usePathPart("id");
   const frozen = useFrozen(id);
+  const navigate = useNavigate();
   return (
     <Page
       title="Frozen comparison"
@@ -40,6 +42,13 @@ export function FrozenPage() {
               Copy the link
             </Copy>
             <ExportMenu address={(format) => `/api/v1/permalinks/${id}/export/${format}`} />
+            {frozen.data.may_delete && (
+              <Delete
+                action="Delete"
+                deletion={permalinkDeletion(id)}
+                onDone={() => void navigate({ to: "/" })}
+              />
+            )}
           </>
         )
       }

@@ -1,7 +1,8 @@
 import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
-import { api, unwrap, withQuery } from "@/api/client";
+import { api, unwrap, WHOLE_LIST, withQuery } from "@/api/client";
 import type { Search } from "@/lib/search";
+import type { Deletion } from "@/ui/Delete";
 
 import { queryOf } from "./view";
 
@@ -59,4 +60,22 @@ export function useFrozen(id: string) {
       unwrap(api.GET("/api/v1/permalinks/{permalink_id}", { params: { path: { permalink_id: id } } })),
     staleTime: Infinity,
   });
+}
+
+export function usePermalinks() {
+  return useQuery({
+    queryKey: ["permalinks"],
+    queryFn: () => unwrap(api.GET("/api/v1/permalinks", { params: { query: WHOLE_LIST } })),
+  });
+}
+
+export function permalinkDeletion(permalink_id: string): Deletion {
+  const effects = [
+    "Whoever has its address, as from a paper, then finds nothing there. No result is removed.",
+  ];
+  return {
+    consequences: () => Promise.resolve({ effects, dependents: [] }),
+    run: () =>
+      unwrap(api.DELETE("/api/v1/permalinks/{permalink_id}", { params: { path: { permalink_id } } })),
+  };
 }

@@ -48,12 +48,28 @@ export const FILTERS = {
   basis: "Basis",
   leaks: "Timing leaks",
   fits: "Only what fits the budgets",
+  source: "Only the chosen version of a source",
 };
 export type Filter = keyof typeof FILTERS;
 
+/** Links from other pages set these, and the user can only clear them. */
+export const LINKED = ["fits", "source"] as const;
+
 export const MAX_ROWS = 2000;
 
-const SETTINGS = ["view", "operation", "metric", "scale", "on", "x", "sort", "limit", "best", "published"];
+const SETTINGS = [
+  "view",
+  "operation",
+  "metric",
+  "scale",
+  "on",
+  "x",
+  "sort",
+  "limit",
+  "best",
+  "published",
+  "versions",
+];
 
 /** Without what mailers and trackers add to a link. */
 export function queryOf(search: Search): string {

@@ -1,10 +1,13 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Checkbox, Group, Stack, Text } from "@mantine/core";
+import { useNavigate } from "@tanstack/react-router";
+import { useState } from "react";
 
 import type { Job } from "@/api/types";
 import { useMayManage, useRole } from "@/features/auth/queries";
 import { JobVerdicts } from "@/features/projects/JobVerdicts";
 import { count, dateTime, duration, plural } from "@/lib/format";
 import { Confirm } from "@/ui/Confirm";
+import { Delete } from "@/ui/Delete";
 import { JobLink, useOpenJob } from "@/ui/links";
 import { Page } from "@/ui/Page";
 import { Failure, Loaded, Notice } from "@/ui/states";
@@ -12,7 +15,7 @@ import { usePathPart } from "@/ui/useUrlState";
 
 import { JobRuns } from "./JobRuns";
 import { JobBar, JobState, Outcomes } from "./parts";
-import { useCancelJob, useLiveJob, useRerunJob } from "./queries";
+import { jobDeletion, useCancelJob, useLiveJob, useRerunJob } from "./queries";
 
 export function JobPage() {
   const id = Number(usePathPart("id"));
@@ -51,6 +54,7 @@ export function JobPage() {
               unsettled < job.total_runs &&
               again(`Re-run the ${unsettled} with no figures`, true)}
             {again("Re-run", false)}
+            {mayManage(job) && <DeleteJob job={job} />}
           </>
         ) : (
           mayManage(job) && (
@@ -92,6 +96,27 @@ export function JobPage() {
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function DeleteJob({ job }: { job: Job }) {
+  const [results, setResults] = useState(false);
+  const admin = useRole("admin");
+  const navigate = useNavigate();
+  return (
+    <Delete
+      action="Delete job"
+      deletion={jobDeletion(job.id, results)}
+      onDone={() => void navigate({ to: "/jobs" })}
+    >
+      {admin && !job.request.source && (
+        <Checkbox
+          label="Its results of the library too"
+          checked={results}
+          onChange={(event) => setResults(event.target.checked)}
+        />
+      )}
+    </Delete>
   );
 }
 

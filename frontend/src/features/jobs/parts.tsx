@@ -27,7 +27,7 @@ export function JobBar({ job }: { job: Job }) {
   );
 }
 
-export function Outcomes({ job }: { job: Job }) {
+export function Outcomes({ job }: { job: Pick<Job, "outcomes" | "gate_passed"> }) {
   return (
     <Group gap={4}>
       {keysOf(OUTCOME_TONES)

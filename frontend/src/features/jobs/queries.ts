@@ -5,6 +5,7 @@ import { useChange, useRefetchOn } from "@/api/hooks";
 import type { Job, JobRequest, Schemas } from "@/api/types";
 import { useUser } from "@/features/auth/queries";
 import { useSendOnce } from "@/lib/idempotency";
+import type { Deletion } from "@/ui/Delete";
 
 const RECENT_JOBS = 20;
 const LONG_POLL_SECONDS = 25;
@@ -90,4 +91,15 @@ export function useRerunJob(id: number) {
       unwrap(api.POST("/api/v1/jobs/{job_id}/rerun", { params, body: { ...body, idempotency_key } })),
     ),
   );
+}
+
+export function jobDeletion(job_id: number, results: boolean): Deletion {
+  const path = { job_id };
+  return {
+    scope: String(results),
+    consequences: () =>
+      unwrap(api.GET("/api/v1/jobs/{job_id}/consequences", { params: { path, query: { results } } })),
+    run: (confirm) =>
+      unwrap(api.DELETE("/api/v1/jobs/{job_id}", { params: { path, query: { results, confirm } } })),
+  };
 }

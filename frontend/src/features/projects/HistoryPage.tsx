@@ -1,6 +1,7 @@
 import { Group, NativeSelect, SimpleGrid, Text } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 
+import { useMayManage } from "@/features/auth/queries";
 import { plural } from "@/lib/format";
 import { groupBy, keysOf, naturally, unique } from "@/lib/lists";
 import { oneOf, pageOf, type Search } from "@/lib/search";
@@ -13,6 +14,7 @@ import { Commits } from "./Commits";
 import { Figures } from "./Figures";
 import { type History, METRICS } from "./history";
 import { LEGEND } from "./lineOption";
+import { Members } from "./Members";
 import { useHistory } from "./queries";
 import { Steps } from "./Steps";
 
@@ -41,12 +43,14 @@ function Project({ project }: { project: string }) {
   const { owner, branch } = search;
   const history = useHistory({ project, owner, branch, limit: Number(lengthOf(search)) });
   const { data } = history;
+  const mayManage = useMayManage();
   const about =
     data &&
     `${data.more ? "The newest " : ""}${plural(data.commits.length, "commit")}, submitted by ${data.owner}`;
   return (
     <Page title={project} about={about}>
       <Loaded query={history}>{(loaded) => <Charts history={loaded} />}</Loaded>
+      {data && mayManage(data) && <Members project={project} owner={data.owner} />}
     </Page>
   );
 }

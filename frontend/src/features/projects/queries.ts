@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
 import { api, isRefusal, paged, unwrap } from "@/api/client";
+import { useChange } from "@/api/hooks";
 import type { Job } from "@/api/types";
 
 const REFRESH_MS = 30_000;
@@ -38,5 +39,21 @@ export function useHistory(query: { project: string; owner?: string; branch?: st
     queryFn: ({ signal }) => unwrap(api.GET("/api/v1/projects/history", { params: { query }, signal })),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
+  });
+}
+
+export function useMembers(query: { project: string; owner: string }) {
+  return useQuery({
+    queryKey: ["members", query],
+    queryFn: ({ signal }) => unwrap(api.GET("/api/v1/projects/members", { params: { query }, signal })),
+  });
+}
+
+export function useChangeMember(project: { project: string; owner: string }) {
+  return useChange("members", ({ user, add }: { user: string; add: boolean }) => {
+    const options = { params: { query: { ...project, user } } };
+    return unwrap(
+      add ? api.PUT("/api/v1/projects/members", options) : api.DELETE("/api/v1/projects/members", options),
+    );
   });
 }

@@ -73,7 +73,10 @@ export function RunPage() {
             <Profile run={run} />
             <Symbols run={run} />
             <Provenance run={run} />
-            <SimpleGrid cols={{ base: 1, md: 2 }}>
+            {run.pruned && (
+              <Text size="sm">This server prunes old images and logs, so this run has none.</Text>
+            )}
+            <SimpleGrid cols={{ base: 1, md: 2 }} display={run.pruned ? "none" : undefined}>
               <LogSection title="Build log" text={run.build_log} />
               <LogSection title={`${board?.flasher ?? "Board"} log`} text={run.board_log} />
             </SimpleGrid>
@@ -106,6 +109,7 @@ function Provenance({ run }: { run: RunDetail }) {
       title="Provenance"
       actions={
         user &&
+        !run.pruned &&
         build?.image_digest && (
           <a href={`/api/v1/runs/${run.id}/image`} download>
             Download the image

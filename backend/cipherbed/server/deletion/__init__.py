@@ -1,0 +1,1 @@
+"""Forget jobs, sources and old files, and say first what depends on them."""

@@ -1,0 +1,80 @@
+"""The built-in lab: a worker for each board type, with a token that is replaced if it is revoked."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy.exc import OperationalError
+
+from cipherbed.errors import SetupError
+from cipherbed.server.accounts import credentials
+from cipherbed.server.accounts.tables import Purpose
+from cipherbed.server.embedded import bootstrap
+from cipherbed.server.embedded.processes import Child, stop_all
+from cipherbed.server.labs.tables import Lab
+from cipherbed.server.runtime import Runtime
+from cipherbed_agent.board_types import board_types
+
+_log = logging.getLogger(__name__)
+_LOOK_SECONDS = 1.0
+
+
+class BuiltInLab:
+    def __init__(self, runtime: Runtime, lab: Lab, make_worker: Callable[[str, str], Child]) -> None:
+        """`make_worker` takes a board's name and a token."""
+        self._runtime = runtime
+        self._lab = lab
+        self._make_worker = make_worker
+        self._token = ""
+        self._next_look = 0.0
+        self._workers: dict[str, Child] = {}
+
+    def tend(self) -> None:
+        """Call this regularly. While all its boards work, it asks the database nothing."""
+        all_work = all(unit in self._workers and self._workers[unit].alive for unit in board_types())
+        if all_work or time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + _LOOK_SECONDS
+        try:
+            wanted = self._wanted_units()
+        except OperationalError:
+            return
+        for unit in board_types():
+            if unit not in wanted:
+                stop_all([self._workers.pop(unit)] if unit in self._workers else [])
+            elif unit not in self._workers:
+                self._workers[unit] = self._make_worker(unit, self._token)
+                self._workers[unit].start()
+            elif complaint := self._workers[unit].revive():
+                _log.warning("%s", complaint)
+
+    def await_online(self) -> Iterator[str]:
+        """One board that cannot start is no reason to go without the others. `tend` says what is wrong."""
+        for unit, worker in self._workers.items():
+            with suppress(SetupError):
+                worker.wait_until(partial(self._is_online, unit))
+                yield unit
+
+    def stop(self) -> None:
+        stop_all(list(self._workers.values()))
+        self._workers.clear()
+
+    def _wanted_units(self) -> list[str]:
+        """Those that are not retired. If there are any, the token is good afterwards."""
+        with self._runtime.transaction() as db:
+            units = [unit for unit in board_types() if not bootstrap.is_retired(db, self._lab, unit)]
+            if not units or credentials.find(db, Purpose.TOKEN, self._token):
+                return units
+        if self._workers:
+            _log.warning("The token of the built-in boards was revoked. They start again with a new one.")
+        self.stop()
+        with self._runtime.transaction() as db:
+            token = bootstrap.lab_token(db, self._lab)
+        self._token = token
+        return units
+
+    def _is_online(self, unit: str) -> bool:
+        with self._runtime.snapshot() as db:
+            return bootstrap.is_online(db, self._lab, unit)
