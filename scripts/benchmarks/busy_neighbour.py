@@ -1,6 +1,6 @@
 """What others feel while one member asks for as much as the limits allow.
 
-    .venv/bin/python -m scripts.benchmarks.busy_neighbour [--seconds 60]
+    .venv/bin/python -m scripts.benchmarks.busy_neighbour [--seconds 120]
 
 That member keeps the largest legal jobs queued, 60 exports under way and 500 clients waiting on jobs. Another
 user calls /auth/me and runs CI jobs, and a board of another lab claims.
@@ -35,9 +35,9 @@ WAITERS = 500
 _LONGEST = list(range(65_497, 65_537))
 _CHACHA = {"algorithms": ["chacha20"], "boards": ["host"], "key_bits": [256]}
 _LARGEST = [
-    _CHACHA | {"bytes": _LONGEST, "samples": MAX_RUN_BYTES // sum(_LONGEST)},
-    _CHACHA | {"bytes": [65_536], "samples": MAX_RUN_BYTES // 65_536},
     _CHACHA | {"bytes": [4_096, 8_192], "samples": MAX_RUN_SAMPLES // 10},
+    _CHACHA | {"bytes": [65_536], "samples": MAX_RUN_BYTES // 65_536},
+    _CHACHA | {"bytes": _LONGEST, "samples": MAX_RUN_BYTES // sum(_LONGEST)},
 ]
 _CI_JOB = {"algorithms": ["aes"], "boards": ["uno"], "key_bits": [128], "implementations": ["portable"]}
 _OFFER = {"type": "pxa255", "basis": "measured", "cpu": "pretend", "machine": "pretend"}
@@ -153,7 +153,7 @@ def measure(url: str, admin: httpx.Client, seconds: float) -> bool:
     while ask(busy, "GET", f"/jobs/{job}")["runs"][0]["state"] == "pending":
         time.sleep(0.05)
     print(f"From cancelling job {active[0]} to the start of the next build: {time.monotonic() - began:.1f} s")
-    return max(worst[:2]) <= TARGET_MS and not lost and not load.exitcode
+    return max(worst[:2]) <= TARGET_MS and not lost and set(ended) == {"passed"} and not load.exitcode
 
 
 def _is_building(client: httpx.Client, job: int) -> bool:
@@ -162,7 +162,7 @@ def _is_building(client: httpx.Client, job: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float, default=120)
     seconds = parser.parse_args().seconds
     with tempfile.TemporaryDirectory() as folder, running_up(Path(folder) / "data") as (_, server):
         url = server["CIPHERBED_URL"]

@@ -27,9 +27,11 @@ from scripts.support.running_up import running_up
 FEW = 2_000
 TARGET_RATIO = 2
 
-_TRIES = 25
+_TRIES = 51
 _FIRST_ID = 1_000
 _PAGES = {"Compare": "/comparison", "History": "/projects/history?project=sensor&owner=pipeline"}
+_LISTS = ("/jobs", "/projects", "/sources?newest=true")
+"""They count what there is, and have no target."""
 _ID, _DIGEST = f"{_FIRST_ID} + n", "encode(sha256(int4send(n)), 'hex')"
 # For each table: the real commit's rows, and the columns in which copy number n differs.
 _COPIES = {
@@ -80,11 +82,12 @@ def copy_commits(database: psycopg.Connection, real: dict[str, object], first: i
         copies = f"FROM generate_series({first}, {last}) AS n, {table} WHERE {rows.format(**real)} ORDER BY n"
         database.execute(f"INSERT INTO {table} SELECT {values} {copies}".encode())
     database.execute("VACUUM ANALYZE")
+    database.execute("CHECKPOINT")
 
 
-def median_ms(client: httpx.Client, path: str) -> float:
+def median_ms(client: httpx.Client, path: str, tries: int = _TRIES) -> float:
     times = []
-    for _ in range(_TRIES):
+    for _ in range(tries):
         began = time.perf_counter()
         checked(client.get(path, timeout=300))
         times.append(1_000 * (time.perf_counter() - began))
@@ -112,6 +115,12 @@ def main() -> int:
                 for name, client in users.items():
                     for page, path in _PAGES.items():
                         times.setdefault((page, name), []).append(median_ms(client, path))
+        for path in _LISTS:
+            print(
+                path,
+                *(f"{name} {median_ms(client, path, 1):.0f} ms" for name, client in users.items()),
+                sep=", ",
+            )
     print(f"Median of {_TRIES}, in ms, at {FEW:,} and {many:,} commits:")
     for (page, name), (few, lots) in sorted(times.items()):
         print(f"{page:8} as the {name:9} {few:6.1f} {lots:6.1f}  x{lots / few:.2f}")

@@ -10,18 +10,18 @@ from weakref import WeakValueDictionary
 
 import anyio
 from anyio.lowlevel import RunVar
-from fastapi import Request
+from fastapi import Request, Response
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cipherbed.server.accounts.auth import COOKIE
+from cipherbed.server.kit.errors import ClientGone
 
 MAX_PER_USER = 2
 MAX_FOR_ALL_USERS = 8
 """Well below the number of threads and of connections to the database, so that agents always find both."""
 
 _MAX_KNOWN_CREDENTIALS = 10_000
-_CLIENT_CLOSED_REQUEST = 499
 
 
 @dataclass
@@ -94,8 +94,7 @@ class Admission:
             await turn.take()
             # Asking would consume the body of any other request.
             if scope["method"] == "GET" and await Request(scope, receive).is_disconnected():
-                await send_without_turn({"type": "http.response.start", "status": _CLIENT_CLOSED_REQUEST})
-                await send({"type": "http.response.body"})
+                await Response(status_code=ClientGone.status)(scope, receive, send_without_turn)
             else:
                 await self._app(scope, receive_without_turn, send_without_turn)
         finally:

@@ -69,19 +69,23 @@ def test_nothing_is_drawn_for_a_client_that_has_gone(service, measured, farm, ev
     assert not service.draw()
 
 
-def test_slow_requests_hold_up_only_their_own_user(service, farm, pool, eventually):
+def test_slow_requests_hold_up_only_their_own_user(service, farm, pool, eventually, caplog):
+    caplog.set_level("INFO")
     farm, unit, job = farm(), service.unit(), service.queued()
     busy, other, lab = map(farm.client, (service.admin, service.user("other"), unit.lab))
     with service.runtime.engine.connect() as blocker:
         blocker.exec_driver_sql("LOCK TABLE latest")
         stuck = [pool.submit(busy.get, "/comparison") for _ in range(80)]
         eventually(lambda: len(service.sql("SELECT pid FROM pg_locks WHERE NOT granted")) >= 2)
+        with pytest.raises(httpx.ReadTimeout):
+            busy.get("/results", timeout=0.2)
         assert other.get("/auth/me").is_success
         assert other.get(f"{farm.url}/healthz").is_success
         lease = lab.post(f"{unit.path}/claim", json={"token": "one"}).json()["lease"]
         assert lease["run"] == job["runs"][0]["id"]
         assert len(service.sql("SELECT pid FROM pg_locks WHERE NOT granted")) == 2
     assert all(reply.result().is_success for reply in stuck)
+    eventually(lambda: "GET '/api/v1/results' 499" in caplog.text)
 
 
 def test_waiting_costs_no_queries_and_outlives_the_listener(service, farm, pool, eventually, monkeypatch):

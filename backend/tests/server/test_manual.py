@@ -49,6 +49,7 @@ def lab(service, monkeypatch):
 
     def work():
         service.build()
+        service.draw()
         for unit in units:
             unit.work()
 

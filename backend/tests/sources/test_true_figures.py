@@ -2,6 +2,12 @@
 
 import pytest
 
+from cipherbed.bench.findings import Findings
+from cipherbed.bench.inspection import inspect, script
+from cipherbed.bench.matrix import expand
+from cipherbed.bench.prepare import prepare
+from cipherbed.bench.request import Selection
+from cipherbed.bench.symmetric.planner import SymmetricPlanner
 from scripts.validation.mutation_faults import files_of, wrapped
 
 
@@ -62,3 +68,12 @@ def test_so_has_a_crash_that_only_the_board_meets(run, board):
     assert report.reason.startswith("in encrypt of known answer")
     assert "0xf300" in report.reason
     assert "cb_speck_64_encrypt (portable.c:" in report.reason
+
+
+def test_the_hosts_single_stepping_is_not_charged_to_the_code(monkeypatch):
+    monkeypatch.setattr(script, "MAX_CYCLES", 10**8)  # A fifth of a second, for about a million steps.
+    selection = Selection(algorithms=["chacha20-256"], boards=["host"], bytes=list(range(4_090, 4_097)))
+    (spec,) = expand(selection)
+    monkeypatch.setattr(SymmetricPlanner, "check_promises", lambda *_: Findings())
+    monkeypatch.setattr(inspect, "_kept", lambda key, find: find())
+    assert prepare(spec).expected.findings.failure is None

@@ -15,10 +15,24 @@
 #include "harness.h"
 
 /* A cycle limit needs a clock. The agent assumes the same one. */
-enum { CYCLES_PER_MICROSECOND = 500, SPARE_SECONDS = 1 };
+enum { CYCLES_PER_MICROSECOND = 500, SPARE_SECONDS = 1, STEPPING_SECONDS = 60 };
 
 cb_request cb_current;
 int16_t cb_status;
+
+static time_t call_seconds;
+static volatile clock_t call_began;
+
+static void limit_time(time_t seconds)
+{
+    setitimer(ITIMER_PROF, &(const struct itimerval){.it_value.tv_sec = seconds}, NULL);
+}
+
+static void start_clock(void)
+{
+    limit_time(call_seconds);
+    call_began = clock();
+}
 
 void machine_read(uint32_t address, uint8_t *data, uint32_t length)
 {
@@ -66,7 +80,7 @@ __asm__(".pushsection .text.cb_call_and_compare, \"ax\"\n"
         ".popsection");
 
 /* With the trap flag set, the CPU raises SIGTRAP after each instruction. That is slow, so it is done only for
- * the first instructions of a call.
+ * the first instructions of a call, and its time does not count against the call's limits.
  */
 enum { TRAP_FLAG = 0x100, MAX_STEPS = 50000 };
 static volatile greg_t first_stack_pointer, deepest_stack_pointer, steps;
@@ -95,8 +109,10 @@ static bool take_step(ucontext_t *context)
         first_stack_pointer = deepest_stack_pointer = registers[REG_RSP];
     if (registers[REG_RSP] < deepest_stack_pointer)
         deepest_stack_pointer = registers[REG_RSP];
-    if (steps == MAX_STEPS)
+    if (steps == MAX_STEPS) {
         registers[REG_EFL] &= ~TRAP_FLAG;
+        start_clock();
+    }
     return true;
 }
 
@@ -104,7 +120,10 @@ static void call_entry(cb_entry entry, bool watched, FILE *report)
 {
     if (watched) {
         steps = 0;
+        limit_time(STEPPING_SECONDS);
         cb_call_stepping(entry);
+        if (steps < MAX_STEPS)
+            start_clock();
         fprintf(report, ",\"stack_bytes\":%lld", first_stack_pointer - deepest_stack_pointer);
         return;
     }
@@ -130,11 +149,10 @@ static void call_entry(cb_entry entry, bool watched, FILE *report)
 
 uint64_t machine_call(const call *request, FILE *report)
 {
-    time_t seconds = (time_t)(request->cycle_limit / CYCLES_PER_MICROSECOND / 1000000) + SPARE_SECONDS;
-    setitimer(ITIMER_PROF, &(const struct itimerval){.it_value.tv_sec = seconds}, NULL);
-    clock_t began = clock();
+    call_seconds = (time_t)(request->cycle_limit / CYCLES_PER_MICROSECOND / 1000000) + SPARE_SECONDS;
+    start_clock();
     call_entry((cb_entry)(uintptr_t)request->entry, request->watched, report);
-    return (uint64_t)(clock() - began) * CYCLES_PER_MICROSECOND;
+    return (uint64_t)(clock() - call_began) * CYCLES_PER_MICROSECOND;
 }
 
 static place place_of(const ucontext_t *context)

@@ -16,7 +16,7 @@ from cipherbed.export.report import Report, require_drawable
 from cipherbed.server.accounts.auth import Caller
 from cipherbed.server.exports.tables import Picture
 from cipherbed.server.kit.database import after
-from cipherbed.server.kit.errors import TooMany
+from cipherbed.server.kit.errors import ClientGone, TooMany
 from cipherbed.server.kit.files import attachment
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.waiting import Probe, wait_for_change
@@ -99,5 +99,5 @@ async def _await_picture(server: Runtime, request: Request, key: str) -> bytes:
         if time.monotonic() > end:
             raise SetupError(f"no builder has drawn the picture in {_WAIT_SECONDS} s; is one running?")
         if not await wait_for_change(request, Probe("picture", key, _is_pending), True, _RENEW_SECONDS):
-            raise SetupError("the picture was not drawn; try again")
+            raise SetupError("the server is stopping") if server.stopping.is_set() else ClientGone("gone")
     return data

@@ -69,6 +69,12 @@ class TooMany(ApiError):
     status, code = 429, "too-many-requests"
 
 
+class ClientGone(ApiError):
+    """Only the log sees this status, which is nginx's for the same."""
+
+    status, code = 499, "client-gone"
+
+
 def require_confirmation(consequences: Consequences, confirmed: bool) -> None:
     if consequences.dependents and not confirmed:
         raise Conflict(" ".join([*consequences.dependents, "To go ahead, add confirm=true."]))
