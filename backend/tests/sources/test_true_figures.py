@@ -72,7 +72,7 @@ def test_so_has_a_crash_that_only_the_board_meets(run, board):
 
 def test_the_hosts_single_stepping_is_not_charged_to_the_code(monkeypatch):
     monkeypatch.setattr(script, "MAX_CYCLES", 10**8)  # A fifth of a second, for about a million steps.
-    selection = Selection(algorithms=["chacha20-256"], boards=["host"], bytes=list(range(4_090, 4_097)))
+    selection = Selection(algorithms=["chacha20"], boards=["host"], bytes=list(range(4_090, 4_097)))
     (spec,) = expand(selection)
     monkeypatch.setattr(SymmetricPlanner, "check_promises", lambda *_: Findings())
     monkeypatch.setattr(inspect, "_kept", lambda key, find: find())

@@ -59,7 +59,8 @@ def trim_cache(db: Session) -> None:
     newer_bytes = func.sum(func.octet_length(Picture.data)).over(order_by=Picture.wanted_until.desc())
     sizes = select(Picture.key, newer_bytes.label("bytes")).subquery()
     useless = or_(
-        Picture.data.is_(None),
+        # A busy user's request may wait long for its turn to renew an order.
+        Picture.data.is_(None) & (Picture.wanted_until < after(-_DRAW_SECONDS)),
         Picture.wanted_until < after(-_CACHE_SECONDS),
         Picture.key.in_(select(sizes.c.key).where(sizes.c.bytes > _CACHE_BYTES)),
     )

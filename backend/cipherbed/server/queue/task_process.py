@@ -18,7 +18,7 @@ from cipherbed_agent.processes import kill_process_tree, with_parent_death_signa
 Answer = TypeVar("Answer")
 
 _POLL_SECONDS = 0.2
-_NICENESS = 5
+_NICENESS = 10
 """An API on the same computer goes first."""
 
 
