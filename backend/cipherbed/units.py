@@ -1,6 +1,6 @@
 """Figures as people read them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 _Units = Sequence[tuple[float, str]]
 _MEGABYTE = 1 << 20
@@ -72,7 +72,7 @@ def hertz(value: float) -> str:
 
 def words(slug: str) -> str:
     """`does-not-fit` as "does not fit"."""
-    text = slug.replace("-", " ")
+    text = slug.replace("-", " ").replace("_", " ")
     return "IV" + text[2:] if text.startswith("iv ") else text
 
 
@@ -89,3 +89,8 @@ def some(names: Sequence[str], limit: int = 4) -> str:
     """A list that stays short: "a, b, c and 9 more"."""
     shown = list(names) if len(names) <= limit else [*names[: limit - 1], f"{len(names) - limit + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def sizes(named: Mapping[str, int]) -> str:
+    """As in `public key 800 B, ciphertext 768 B`."""
+    return ", ".join(f"{words(name)} {count:,} B" for name, count in named.items())

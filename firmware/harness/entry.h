@@ -20,10 +20,11 @@
 
 /* Alignment would otherwise shift with the harness, and with it the path that a copy takes. */
 #ifdef __AVR__
-#define CB_BUFFER(name, size) uint8_t cb_buffer_##name[size]
+#define CB_ALIGNED
 #else
-#define CB_BUFFER(name, size) uint8_t cb_buffer_##name[size] __attribute__((aligned(32)))
+#define CB_ALIGNED __attribute__((aligned(32)))
 #endif
+#define CB_BUFFER(name, size) uint8_t cb_buffer_##name[size] CB_ALIGNED
 
 /* Here, so that it is compiled exactly as the entries are. */
 void cb_empty_entry(void)

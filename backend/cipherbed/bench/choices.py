@@ -60,6 +60,7 @@ def check_choices(selection: Selection, algorithms: Sequence[Algorithm], named_k
     require_sweep("option", selection.options, options)
     require_sweep("workload", selection.workloads, axes)
     _check_lengths(selection.bytes, algorithms)
+    _check_aad_lengths(selection.aad_bytes, algorithms)
 
 
 def levels_of(selection: Selection) -> list[str]:
@@ -69,7 +70,8 @@ def levels_of(selection: Selection) -> list[str]:
 
 def _check_lengths(lengths: Sequence[int], algorithms: Sequence[Algorithm]) -> None:
     if lengths and not any(algorithm.takes_messages for algorithm in algorithms):
-        raise InputError(f"{algorithms[0].slug} has no message length to choose. Its size is --key-bits.")
+        advice = " Its size is --key-bits." if algorithms[0].manifest.key_bits else ""
+        raise InputError(f"{algorithms[0].slug} has no message length to choose.{advice}")
     for length in lengths:
         if not 0 <= length <= MAX_MESSAGE_BYTES:
             raise InputError(f"A message has 0 to {MAX_MESSAGE_BYTES:,} bytes, not {length:,}.")
@@ -78,3 +80,11 @@ def _check_lengths(lengths: Sequence[int], algorithms: Sequence[Algorithm]) -> N
                 f"A block cipher is measured on one block, not on {length} bytes. "
                 f"For messages choose a mode, such as {algorithms[0].slug}-cbc."
             )
+
+
+def _check_aad_lengths(lengths: Sequence[int], algorithms: Sequence[Algorithm]) -> None:
+    if any(lengths) and not any(algorithm.authenticates for algorithm in algorithms):
+        raise InputError(f"{algorithms[0].slug} takes no associated data. Choose an AEAD, such as aes-gcm.")
+    for length in lengths:
+        if not 0 <= length <= MAX_MESSAGE_BYTES:
+            raise InputError(f"Associated data has 0 to {MAX_MESSAGE_BYTES:,} bytes, not {length:,}.")

@@ -36,6 +36,7 @@ class MeasurementPlan(Model):
     scale: float = Field(default=1, description="What each sample is multiplied by, if its task is scaled")
     chunk_bytes: int | None = None
     note: str | None = None
+    retries: bool = False
 
 
 class Expected(Model):

@@ -175,6 +175,7 @@ def _measure(
         timing=timing,
         chunk_bytes=recipe.chunk_bytes,
         note=recipe.note,
+        retries=recipe.retries,
         profile=profile,
     )
 

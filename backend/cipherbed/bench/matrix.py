@@ -16,7 +16,7 @@ from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.external_libraries import missing_library, not_installed
 from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.names import ALL, chosen, fold, listed, swept, unknown
-from cipherbed.catalog.operations import ON_REQUEST, operations_of
+from cipherbed.catalog.operations import operations_of
 from cipherbed.catalog.variant import DEFAULT_COMPILER, Variant
 from cipherbed.errors import InputError
 from cipherbed.sources.algorithms import implementing, new_algorithm, new_slug
@@ -130,7 +130,7 @@ def _runs(item: _Wanted, boards: Sequence[BoardType], selection: Selection) -> I
         implementation = implementation_of(algorithm, name, item.source)
         for variant in _variants(algorithm, name, key_bits, board, selection):
             planner = planner_for(implementation, variant)
-            operations = _operations(variant.operations, selection)
+            operations = _operations(algorithm, variant.operations, selection)
             try:
                 tasks = planner.tasks(operations, selection)
             except InputError as error:
@@ -142,7 +142,7 @@ def _runs(item: _Wanted, boards: Sequence[BoardType], selection: Selection) -> I
             linked = variant.model_copy(update={"operations": planner.linked_for(operations)})
             for some in planner.split_into_runs(tasks, board):
                 samples = selection.samples or _affordable_samples(
-                    planner, some, board, 2 if item.named else 1
+                    planner, some, board, planner.min_samples(some) if item.named else 1
                 )
                 yield RunSpec(
                     variant=linked,
@@ -201,10 +201,10 @@ def _compilers(board: BoardType, selection: Selection) -> list[str]:
     return chosen(compiler_names(board.architecture), selection.compilers or [DEFAULT_COMPILER])
 
 
-def _operations(offered: Sequence[str], selection: Selection) -> list[str]:
+def _operations(algorithm: Algorithm, offered: Sequence[str], selection: Selection) -> list[str]:
     if selection.operations:
         return chosen(offered, selection.operations)
-    return [operation for operation in offered if operation not in ON_REQUEST]
+    return [operation for operation in offered if operation not in algorithm.kind.on_request]
 
 
 def _lightened(selection: Selection, algorithm: Algorithm) -> Selection:

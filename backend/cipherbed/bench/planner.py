@@ -12,6 +12,7 @@ from cipherbed.bench.script import PAINTED, Script
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.variant import Variant
 from cipherbed.sources.implementation import Implementation
+from cipherbed.toolchain.binding import USUAL_ROOM, Room
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.contract import Outcome
@@ -30,6 +31,9 @@ class Planner(ABC):
 
     fair_stack_bytes = 0
     """What sound code may take. An image that has less RAM left, and overflows it, does not fit."""
+
+    has_large_stack = False
+    """Whether sound code may take any stack. Its depth is then found first, to see if it fits."""
 
     def __init__(self, implementation: Implementation, variant: Variant) -> None:
         self.implementation = implementation
@@ -51,16 +55,20 @@ class Planner(ABC):
     @abstractmethod
     def default_samples(self, tasks: Collection[Task]) -> int: ...
 
+    def min_samples(self, tasks: Collection[Task]) -> int:
+        """By default, however long they take."""
+        return 2
+
     def split_into_runs(self, tasks: list[Task], board: BoardType) -> list[list[Task]]:
         return [tasks]
 
-    def message_room(self, tasks: Collection[Task]) -> int:
-        """The longest message that an image must hold whole, if any."""
-        return 0
+    def message_room(self, tasks: Collection[Task]) -> Room:
+        """The longest message and associated data that an image must hold whole, if any."""
+        return USUAL_ROOM
 
-    def case_room(self, cases: Collection[Case], board: BoardType) -> int:
+    def case_room(self, cases: Collection[Case], board: BoardType) -> Room:
         """The same, for test vectors."""
-        return 0
+        return USUAL_ROOM
 
     def too_long(self, case: Case, board: BoardType) -> str | None:
         """Why this board cannot run a test vector that the variant could, if it cannot."""
@@ -73,7 +81,7 @@ class Planner(ABC):
     def cycles(self, task: Task, board: BoardType) -> float:
         """A guess at one sample, made without building."""
         costs = board.family.costs
-        return costs.setup_cycles + costs.byte_cycles * task.length
+        return costs.setup_cycles + costs.byte_cycles * (task.length + task.aad_length)
 
     def run_cycles(self, spec: RunSpec, board: BoardType) -> float:
         """A guess at all the calls of a run."""

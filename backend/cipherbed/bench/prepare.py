@@ -2,7 +2,7 @@
 
 from cipherbed.bench.expected import Expected
 from cipherbed.bench.findings import Findings
-from cipherbed.bench.inspection.inspect import inspect
+from cipherbed.bench.inspection.inspect import deepest_stack, inspect
 from cipherbed.bench.planner import Planner, ReferenceFailed, planner_for
 from cipherbed.bench.request import RunSpec
 from cipherbed.bench.result import DOES_NOT_FIT, Result
@@ -17,6 +17,9 @@ from cipherbed_agent.contract import Call, Image, Model, Outcome, Plan, Repeat, 
 
 # The minimum stack that a harness needs to answer at all.
 _HARNESS_STACK_BYTES = 48
+_CALLER_STACK_BYTES = 64
+"""What a harness takes below and above a call: its own frames, a timer's interrupt and the stack's guard."""
+_AMPLE_BYTES = 1 << 16
 _WITHOUT_INTERRUPTS = 0x434C4921
 _SOURCE_RAM_BYTES = 256 << 20
 """What a source may have on a board that states no size: half of what the sandbox allows."""
@@ -37,7 +40,7 @@ def prepare(spec: RunSpec, source: Source | None = None) -> Prepared:
     board, planner = board_types()[spec.board], planner_for(resolve(spec.variant, source), spec.variant)
     room = planner.message_room(spec.tasks)
     built = build(planner.implementation, spec.variant, board, planner.entries(), room=room, inspectable=True)
-    if result := build_failure(built, board, planner):
+    if result := stack_misfit(built, spec, planner) or build_failure(built, board, planner):
         return Prepared(build=built, result=result)
     assert built.image
     assert built.layout
@@ -89,6 +92,36 @@ def stack_shortfall_reason(built: Build, board: BoardType, planner: Planner) -> 
         f"{DOES_NOT_FIT}too little RAM is left for the stack: it needs {own:,} bytes of RAM and the harness "
         f"{size.image_ram_bytes - own:,}, which leaves {left:,} of {board.ram_bytes:,}"
     )
+
+
+def stack_misfit(built: Build, spec: RunSpec, planner: Planner) -> Result | None:
+    """For a kind whose stack is large: by how much its keys and stack together are over a small RAM."""
+    board, size = board_types()[spec.board], built.record.footprint
+    if not (
+        planner.has_large_stack and board.family.bare_metal and board.ram_bytes and size and built.layout
+    ):
+        return None
+    if (
+        size.image_flash_bytes > (board.flash_bytes or 0)
+        or board.ram_bytes - size.image_ram_bytes > _AMPLE_BYTES
+    ):
+        return None
+    try:
+        stack = deepest_stack(planner, spec, board, built)
+    except ReferenceFailed as failure:
+        return Result(outcome=failure.outcome, reason=str(failure))
+    whole = size.image_ram_bytes + (stack or 0) + _CALLER_STACK_BYTES
+    if stack is None or whole <= board.ram_bytes:
+        return None
+    own = size.fixed_ram_bytes + stack
+    reason = (
+        f"{DOES_NOT_FIT}by {whole - board.ram_bytes:,} bytes of RAM: it needs {own:,} "
+        f"({size.fixed_ram_bytes:,} for keys and data, {stack:,} of stack) and the harness {whole - own:,}, "
+        f"but the board has {board.ram_bytes:,}"
+    )
+    if len(planner.variant.operations) > 1:
+        reason += ". One operation alone may need less"
+    return Result(outcome=Outcome.DOES_NOT_FIT, reason=reason, stack_bytes=stack)
 
 
 def build_failure(built: Build, board: BoardType, planner: Planner) -> Result | None:

@@ -16,12 +16,15 @@ MAX_RUNS = 5_000
 MAX_RUN_SAMPLES = 10_000
 """Of all a run's measurements together."""
 MAX_RUN_BYTES = 16 << 20
-"""A run's samples times the sum of its message lengths."""
+"""A run's samples times the sum of its messages' lengths, with their associated data."""
 DEFAULT_SEED = 1
 DEFAULT_BYTES = 128
 
 SCALED = "scaled"
 """A task whose workload has this key is scaled up from a part of the work, and so has a cell of its own."""
+
+AAD = "aad_bytes"
+"""A workload has this key only if there is associated data."""
 
 Workload = dict[str, int | str]
 Name = Annotated[str, Field(max_length=100)]
@@ -49,6 +52,9 @@ class Selection(Model):
     key_bits: list[int] = Field(default=[], max_length=50)
     iv_bits: list[int] = Field(default=[], max_length=20)
     bytes: list[int] = Field(default=[], max_length=40, description="Message lengths")
+    aad_bytes: list[int] = Field(
+        default=[], max_length=40, description="Lengths of associated data; 0 if none"
+    )
     workloads: dict[Name, Annotated[list[OptionValue], Field(max_length=50)]] = Field(
         default={}, max_length=20, description="Such as `exponent` and `q`: see each algorithm's `workloads`"
     )
@@ -79,6 +85,10 @@ class Task(Model):
         return int(self.workload.get("bytes", 0))
 
     @property
+    def aad_length(self) -> int:
+        return int(self.workload.get(AAD, 0))
+
+    @property
     def scaled(self) -> bool:
         return SCALED in self.workload
 
@@ -99,7 +109,7 @@ class RunSpec(Model):
 
     def require_work_within_limits(self) -> None:
         """Planning takes time and memory in proportion to this work. Raises `InputError`."""
-        messages = {frozenset(task.workload.items()): task.length for task in self.tasks}
+        messages = {frozenset(task.workload.items()): task.length + task.aad_length for task in self.tasks}
         limits = [
             (len(self.tasks), MAX_RUN_SAMPLES, "measurements", "samples"),
             (sum(messages.values()), MAX_RUN_BYTES, "bytes of messages", "bytes"),

@@ -10,6 +10,7 @@ from cipherbed.bench.request import RunSpec, Workload
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.security import VariantSecurity, security_of, weakest
+from cipherbed.catalog.wire import wire_bytes
 from cipherbed.toolchain.records import BuildRecord
 from cipherbed_agent.contract import Basis, Model, Outcome
 
@@ -70,7 +71,14 @@ class Measurement(Model):
     timing: Timing = Field(description="Whether exact counts differed between random keys and inputs")
     chunk_bytes: int | None = Field(default=None, description="If the message went in chunks")
     note: str | None = None
+    retries: bool = Field(
+        default=False, description="It tries until it succeeds: see the spread's mean and maximum"
+    )
     profile: dict[str, int] = Field(default={}, description="If asked for: the median's cycles by function")
+
+    def in_seconds(self, value: float) -> float:
+        """Of a figure of its spread."""
+        return value * self.seconds / self.cycles if self.cycles else value
 
     @property
     def timing_text(self) -> str:
@@ -90,12 +98,22 @@ class Result(Assessment):
     reason: str | None = None
     check: str | None = Field(default=None, description="The check that the outputs passed")
     measurements: list[Measurement] = Field(default=[])
+    stack_bytes: int | None = Field(default=None, description="What it would need, if it does not fit")
 
 
 def run_security(spec: RunSpec) -> VariantSecurity:
     algorithm = load_catalog().algorithms.get(spec.variant.algorithm)
     workloads = [task.workload for task in spec.tasks] or [{}]
     return weakest(security_of(algorithm, spec.variant.key_bits, workload) for workload in workloads)
+
+
+def run_wire_bytes(spec: RunSpec, build: BuildRecord | None) -> dict[str, int]:
+    """Where a size depends on the workload, the largest."""
+    algorithm = load_catalog().algorithms.get(spec.variant.algorithm)
+    if not algorithm:
+        return build.wire_bytes if build else {}
+    each = [wire_bytes(algorithm, spec.variant.key_bits, task.workload) for task in spec.tasks]
+    return {name: max(other.get(name, 0) for other in each) for sizes in each for name in sizes}
 
 
 class Processor(Model):
@@ -129,6 +147,9 @@ class RunRecord(Assessment, Processor):
     static_ram_bytes: int | None
     context_bytes: int | None
     stack_bytes: int | None
+    wire_bytes: dict[str, int] = Field(
+        default={}, description="What travels: its `public_key`, `ciphertext`, `signature`, `tag` or `digest`"
+    )
     measurements: list[Measurement]
     seed: int
     build: BuildRecord | None
@@ -138,7 +159,9 @@ class RunRecord(Assessment, Processor):
         cls, spec: RunSpec, processor: Processor, build: BuildRecord | None, result: Result | None
     ) -> "RunRecord":
         measurements = result.measurements if result else []
-        stack = max((m.stack_bytes for m in measurements if m.stack_bytes is not None), default=None)
+        stack = max(
+            (m.stack_bytes for m in (*measurements, result) if m and m.stack_bytes is not None), default=None
+        )
         size = build.footprint if build else None
         return cls(
             algorithm=spec.variant.algorithm,
@@ -161,6 +184,7 @@ class RunRecord(Assessment, Processor):
             static_ram_bytes=size.static_ram_bytes if size else None,
             context_bytes=size.context_bytes if size else None,
             stack_bytes=stack,
+            wire_bytes=run_wire_bytes(spec, build),
             measurements=measurements,
             seed=spec.seed,
             build=build,

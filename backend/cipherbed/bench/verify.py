@@ -7,8 +7,8 @@ from cipherbed.bench.judge import early_failure, failed_checks
 from cipherbed.bench.local_boards import LocalBoards
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.planner import Planner, planner_for
-from cipherbed.bench.prepare import build_failure, stack_shortfall_reason
-from cipherbed.bench.request import Selection
+from cipherbed.bench.prepare import build_failure, stack_misfit, stack_shortfall_reason
+from cipherbed.bench.request import RunSpec, Selection
 from cipherbed.bench.script import Script
 from cipherbed.bench.vectors import Vectors
 from cipherbed.catalog.cases import Case
@@ -28,8 +28,12 @@ class Batch:
     """The cases that one image can run, by their numbers in the file."""
 
     planner: Planner
-    board: str
+    spec: RunSpec
     cases: dict[int, Case]
+
+    @property
+    def board(self) -> str:
+        return self.spec.board
 
     @property
     def variant(self) -> Variant:
@@ -53,6 +57,7 @@ def sort_cases(
     options: dict[str, list[OptionValue]],
     compilers: Sequence[str] = (),
     optimisations: Sequence[str] = (),
+    operations: Sequence[str] = (),
 ) -> tuple[list[Batch], dict[int, str]]:
     """The batches to run, and why each case that is in none was skipped."""
     algorithm = vectors.algorithm
@@ -81,6 +86,7 @@ def sort_cases(
         boards=list(boards),
         implementations=list(implementations),
         options=options,
+        operations=list(operations),
         key_bits=[bits for bits in by_key if bits],
     )
     batches = []
@@ -95,7 +101,7 @@ def sort_cases(
             else:
                 cases[number] = case
         if cases:
-            batches.append(Batch(planner, spec.board, cases))
+            batches.append(Batch(planner, spec, cases))
     for bits, cases in by_key.items():
         for number in cases.keys() - skipped.keys() - {n for batch in batches for n in batch.cases}:
             skipped[number] = f"no chosen implementation serves keys of {bits} bits"
@@ -105,8 +111,11 @@ def sort_cases(
 def verify(batch: Batch, local_boards: LocalBoards, progress: Progress = lambda fraction: None) -> Verdict:
     board, planner = board_types()[batch.board], batch.planner
     room = planner.case_room(batch.cases.values(), board)
-    built = build(planner.implementation, batch.variant, board, planner.entries(), room=room)
-    failure = build_failure(built, board, planner)
+    inspectable = planner.has_large_stack and board.family.bare_metal
+    built = build(
+        planner.implementation, batch.variant, board, planner.entries(), room=room, inspectable=inspectable
+    )
+    failure = stack_misfit(built, batch.spec, planner) or build_failure(built, board, planner)
     complaints: dict[int, str] = {}
     passed: list[int] = []
     if failure is None:

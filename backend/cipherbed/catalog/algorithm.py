@@ -69,6 +69,10 @@ class Algorithm:
         """0 if it takes no IV."""
         return next(iter(self.iv_bits(key_bits)), 0)
 
+    def max_message_bytes(self, iv_bits: int) -> int | None:
+        field = self.manifest.iv_and_length_bytes
+        return 256 ** (field - iv_bits // 8) - 1 if field else None
+
     def known_answers(self, key_bits: int | None) -> list[Case]:
         """Those that an image for this key size can run."""
         any_key = self.manifest.most_key_bits is not None

@@ -96,10 +96,17 @@ class NumberCase(Case):
         return int.from_bytes(self.n or self.p or b"").bit_length()
 
 
+def _repeated(value: object) -> object:
+    """`ff * 800` stands for 800 such bytes."""
+    match = isinstance(value, str) and re.fullmatch(r"([0-9a-fA-F]{2}) ?\* ?([0-9]{1,5})", value)
+    return match[1] * int(match[2]) if match else value
+
+
 class ByteStringCase(Case):
     """A test vector of a kind that names its own `vector_fields`, such as a public key and a ciphertext."""
 
-    strings: dict[str, Hex]
+    strings: dict[str, Annotated[Hex, BeforeValidator(_repeated)]]
+    valid: bool = Field(default=True, description="If not, the last operation that it suits must refuse it")
 
     def _check_fields(self) -> None:
         """Which of them a case needs is for its kind to say."""

@@ -17,6 +17,10 @@ class Scheme(Table):
 
     operations: list[str]
     entries: str = Field(default="entries.c", description="The file that calls it from the harness")
+    on_air: list[str] = Field(default=[], description="The strings that one use of it sends, in all")
+    size_terms: dict[str, list[str]] = Field(
+        default={}, description="For sizes that vary: the bits that add up to each, as `key` or a workload"
+    )
 
 
 class SupercopRules(Table):
@@ -48,17 +52,20 @@ class Kind(Table):
 
     schemes: dict[str, Scheme] = Field(description="If there are several, each algorithm names its `scheme`")
     whole_message: str | None = Field(default=None, description="The operation that includes its setups")
+    on_request: list[str] = Field(default=[], description="Operations too slow to be measured unasked")
     purposes: dict[str, list[str]] = Field(default={}, description='For "What fits?": those that serve each')
     messages: Literal["none", "one-block", "any"]
     sizes: list[str] = Field(default=[], description="Which of `key`, `iv`, `block` and `tag` it must have")
     digests: bool = Field(default=False, description="All that it makes of a message is a digest or a tag")
     tag_name: Literal["tag", "digest"] = "tag"
+    extendable: bool = Field(default=False, description="Its digest may have any length")
     makes_keystream: bool = Field(
         default=False, description="Encrypting zeros gives the keystream of a vector"
     )
     numeric: bool = Field(default=False, description="Its keys and test vectors are big numbers")
     can_scale: bool = Field(default=False, description="`--quick` can time a part of its work")
     vector_fields: list[str] = Field(default=[], description="Byte strings that its test vectors have")
+    example: str | None = Field(default=None, description="The file with its calls, for an exported library")
     runtime: list[str] = Field(default=[], description="Sources that its code may call, such as randombytes")
 
     strength: Literal["key", "digest", "modulus", "design", "none"] = Field(description="What limits it")
@@ -69,6 +76,10 @@ class Kind(Table):
     usage: list[str] = Field(default=[], description="What the user of any such algorithm must get right")
 
     source: SourceRules | None = Field(default=None, description="None if users cannot bring their own")
+
+    @property
+    def is_symmetric(self) -> bool:
+        return not self.numeric and not self.vector_fields
 
     def __hash__(self) -> int:
         return hash(self.name)

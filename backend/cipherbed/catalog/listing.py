@@ -38,6 +38,7 @@ class ImplementationInfo(Model):
     key_bits: list[int]
     operations: list[str]
     options: list[OptionInfo]
+    exportable: bool = Field(description="False if it needs an outside library")
     leaks: list[LeakKind] | None = Field(description="On some board, with some options. None if not stated")
 
 
@@ -58,6 +59,8 @@ class AlgorithmInfo(Model):
     iv_bits: list[int]
     block_bytes: int | None
     tag_bytes: int | None
+    takes_aad: bool = Field(description="Whether a job can give it `aad_bytes`")
+    sizes: dict[str, int] = Field(description="In bytes, such as `public_key` and `secret_key`")
     workloads: list[WorkloadInfo] = Field(description="What a job can sweep besides `bytes` and `iv_bits`")
     designers: list[str]
     year: int
@@ -89,6 +92,7 @@ class KindInfo(Model):
     title: str = Field(description="For a heading")
     noun: str = Field(description="What one such algorithm is called")
     takes_lengths: bool = Field(description="Whether a job can choose its message lengths")
+    may_take_aad: bool = Field(description="Whether an algorithm of this kind can have associated data")
     tag_name: str = Field(description="What its `tag_bytes` are: a `tag` or a `digest`")
     has_security: bool = Field(description="False for plain arithmetic")
     can_scale: bool = Field(description="Whether a `quick` job times only a part of its work")
@@ -129,6 +133,8 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
         iv_bits=sorted({bits for key_bits in manifest.key_bits for bits in algorithm.iv_bits(key_bits)}),
         block_bytes=manifest.block_bytes,
         tag_bytes=manifest.tag_bytes,
+        takes_aad=algorithm.authenticates,
+        sizes=manifest.sizes,
         workloads=[WorkloadInfo(name=name, **dict(axis)) for name, axis in manifest.workloads.items()],
         designers=manifest.designers,
         year=manifest.year,
@@ -144,6 +150,7 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
                 name=name,
                 description=implementation.description,
                 language=implementation.language,
+                exportable=not (implementation.library and implementation.library.links),
                 leaks=implementation.leaks,
                 boards=[
                     b.slug
@@ -169,6 +176,7 @@ def _describe_kind(kind: Kind) -> KindInfo:
         title=kind.title,
         noun=kind.noun.removeprefix("a ").removeprefix("an "),
         takes_lengths=kind.messages == "any",
+        may_take_aad=kind.unique_iv,
         tag_name=kind.tag_name,
         has_security=kind.strength != "none",
         can_scale=kind.can_scale,

@@ -91,6 +91,9 @@ class Security(Strict):
 
     status: Status
     bits: int | None = Field(default=None, gt=0, description="The most strength that any key size has")
+    post_quantum: bool = Field(
+        default=False, description="A public-key design that resists quantum computers"
+    )
     note: str
     source: str
     usage: list[str] = Field(default=[], description="What a user must get right, beyond its kind's rules")
@@ -135,9 +138,17 @@ class Manifest(Strict):
     )
     block_bytes: int | None = None
     tag_bytes: int | None = Field(default=None, description="Also the size of a hash's digest")
+    tag_sizes: list[int] = Field(
+        default=[], description="If its tag depends on its size, as CCM's: all of them"
+    )
     sizes: dict[str, int] = Field(default={}, description="In bytes; `public_key` gives CB_PUBLIC_KEY_BYTES")
     lengths_first: bool = Field(default=False, description="An AEAD that must be told its lengths, as CCM")
+    iv_and_length_bytes: int | None = Field(default=None, description="If the two share a field of this size")
     workloads: dict[str, Axis] = {}
+    typical_cycles: dict[str, int] = Field(
+        default={}, description="Of each operation on byte strings, on an AVR: for estimates and time limits"
+    )
+    retries: list[str] = Field(default=[], description="Operations that try until they succeed")
 
     template: Template | None = None
     status_under: dict[str, Status] = Field(default={}, description="For templates that its faults spare")

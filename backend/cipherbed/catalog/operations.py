@@ -3,9 +3,6 @@
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.manifest import ImplementationManifest
 
-ON_REQUEST = ("keygen",)
-"""Too slow to be measured unless it is asked for."""
-
 
 def operations_of(algorithm: Algorithm, implementation: ImplementationManifest) -> list[str]:
     if implementation.one_shot and "packet" in algorithm.scheme.operations:

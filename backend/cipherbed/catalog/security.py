@@ -13,6 +13,8 @@ from cipherbed_agent.contract import Model
 MIN_SOUND_BITS = 112
 """NIST SP 800-57 Part 1, revision 5, table 4: less may not protect new data."""
 MIN_LEGACY_BITS = 80
+_MIN_POST_QUANTUM_BITS = 128
+"""NIST's lowest category is a key search on AES-128, and the next a collision search on SHA-256."""
 
 _MODULUS_STRENGTHS = {15360: 256, 7680: 192, 3072: 128, 2048: 112, 1024: 80}
 """NIST SP 800-57 Part 1, revision 5, table 2."""
@@ -31,6 +33,7 @@ class VariantSecurity(Model):
         description="Whether it detects a changed message; none for hashes, public keys and arithmetic"
     )
     reason: str = Field(description="Why it has this status")
+    post_quantum: bool = Field(default=False, description="It is in one of NIST's post-quantum categories")
 
     @property
     def tags(self) -> list[str]:
@@ -51,7 +54,11 @@ def security_of(
         return uncatalogued_security(None, key_bits)
     manifest = algorithm.manifest
     limits = _size_limits(algorithm, key_bits, workload or {})
-    return _judged(manifest.security, limits, _authenticated(algorithm.kind, manifest.tag_bytes))
+    judged = _judged(manifest.security, limits, _authenticated(algorithm.kind, manifest.tag_bytes))
+    resists = algorithm.kind.is_symmetric or manifest.security.post_quantum
+    if resists and judged.status != "broken" and (judged.bits or 0) >= _MIN_POST_QUANTUM_BITS:
+        return judged.model_copy(update={"post_quantum": True})
+    return judged
 
 
 def uncatalogued_security(kind: Kind | None, key_bits: int | None) -> VariantSecurity:

@@ -11,12 +11,13 @@ from cipherbed.cli.local_options import WiringOptions
 from cipherbed.cli.reporting import exit_status
 from cipherbed.cli.runners import choose_runner
 from cipherbed.cli.terminal import AsJson, console, print_json, say, table
-from cipherbed.compare.fits import Candidate, FitsResult, Usage
+from cipherbed.compare.fits import Candidate, Certainty, FitsResult, Usage
 from cipherbed.compare.fits_budget import Constraints, Purpose
 from cipherbed.units import counted
 from cipherbed_agent.contract import Outcome
 
 _MAX_NAMES = 6
+_PREFIXES: dict[Certainty | None, str] = {"at-most": "at most ", "worst-sample": "worst seen "}
 
 
 def command(
@@ -24,11 +25,15 @@ def command(
     board: Annotated[str, typer.Option(metavar="TYPE", help="The board type.")],
     purpose: Annotated[str, typer.Option(help=f"One of: {', '.join(get_args(Purpose))}.")] = "aead",
     length: Annotated[int, typer.Option("--bytes", metavar="N", help="The packet's size.")] = 128,
+    aad_bytes: Annotated[int, typer.Option(metavar="N", help="The packet's associated data.")] = 0,
     ram: Annotated[int | None, typer.Option(metavar="BYTES", help="Default: all of the board's.")] = None,
     flash: Annotated[int | None, typer.Option(metavar="BYTES", help="Default: all of the board's.")] = None,
     ms: Annotated[float | None, typer.Option(help="Milliseconds for one packet, with its setups.")] = None,
     key_bits: Annotated[int | None, typer.Option(metavar="N", help="The minimum key size.")] = None,
-    rank: Annotated[str, typer.Option(help="By time, ram or flash.")] = "time",
+    post_quantum: Annotated[
+        bool, typer.Option("--post-quantum", help="Only what resists quantum computers.")
+    ] = False,
+    rank: Annotated[str, typer.Option(help="By time, ram, flash, or air: the bytes that it sends.")] = "time",
     basis: Annotated[str | None, typer.Option(help="Default: real hardware where it has results.")] = None,
     weak: Annotated[bool, typer.Option("--weak", help="Include legacy and unstudied variants.")] = False,
     broken: Annotated[bool, typer.Option("--broken", help="Include those, and broken ones too.")] = False,
@@ -45,6 +50,8 @@ def command(
     query = {"board": board, "purpose": purpose, "bytes": length, "ram": ram, "flash": flash, "ms": ms}
     query |= {
         "key_bits": key_bits,
+        "aad_bytes": aad_bytes,
+        "post_quantum": post_quantum,
         "rank": rank,
         "basis": basis,
         "weak": weak,
@@ -66,21 +73,23 @@ def command(
     raise typer.Exit(exit_status(faults) if faults else 0 if fitting.fits else 1)
 
 
-def _usage(usage: Usage | None, is_bound: bool = False) -> str:
+def _usage(usage: Usage | None, certainty: Certainty | None = None) -> str:
     if usage is None:
         return "-"
-    text = f"at most {usage.text}" if is_bound else usage.text
+    text = _PREFIXES.get(certainty, "") + usage.text
     if usage.headroom is None:
         return text
     return f"{text} ({usage.headroom_text} {'over' if usage.headroom < 0 else 'spare'})"
 
 
 def _table(candidates: list[Candidate]) -> Table:
-    made = table("algorithm", "variant", "basis", right=("strength", "time", "RAM", "flash"), last=("notes",))
+    made = table(
+        "algorithm", "variant", "basis", right=("strength", "time", "RAM", "flash", "on air"), last=("notes",)
+    )
     for one in candidates:
         notes = [*one.tags, *(f"lacks {lack}" for lack in one.lacks)]
         strength = f"{one.security_bits} bits" if one.security_bits else "-"
-        time = _usage(one.time, one.certainty == "at-most") if one.time or one.lacks else "not measured"
+        time = _usage(one.time, one.certainty) if one.time or one.lacks else "not measured"
         made.add_row(
             one.title,
             one.detail,
@@ -89,6 +98,7 @@ def _table(candidates: list[Candidate]) -> Table:
             time,
             _usage(one.ram),
             _usage(one.flash),
+            _usage(one.air),
             ", ".join(notes),
         )
     return made

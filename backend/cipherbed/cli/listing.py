@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from cipherbed import units
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.listing import (
     AlgorithmInfo,
@@ -71,7 +72,8 @@ def _statuses(algorithm: AlgorithmInfo) -> str:
 
 def _strength(size: KeySizeInfo) -> str:
     key, security = f"{size.key_bits}-bit: " if size.key_bits else "", size.security
-    return key + security.status + (f", {security.bits} bits of strength" if security.bits else "")
+    strength = f", {security.bits} bits of strength" if security.bits else ""
+    return key + security.status + strength + (", post-quantum" if security.post_quantum else "")
 
 
 def _print_facts(algorithm: AlgorithmInfo) -> None:
@@ -83,6 +85,7 @@ def _print_facts(algorithm: AlgorithmInfo) -> None:
         "written from": algorithm.specification,
         "key bits": algorithm.key_bits and listed(algorithm.key_bits),
         "IV bits": algorithm.iv_bits and listed(algorithm.iv_bits),
+        "sizes": units.sizes(algorithm.sizes),
         "status": "\n".join(map(_strength, algorithm.key_sizes)),
         "security": f"{security.note} ({security.source})",
         "to use it safely": "\n".join(f"- {advice}" for advice in algorithm.usage),

@@ -29,6 +29,7 @@ COMMANDS = {
     "study": "study",
     "fits": "fits",
     "export": "export",
+    "export-library": "export_library",
     "lab": "labs",
     "agent": "agent",
     "server": "server",

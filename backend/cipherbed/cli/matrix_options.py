@@ -44,6 +44,10 @@ Bytes = Annotated[
     list[str] | None,
     typer.Option("--bytes", metavar="N", help="Message length, 0 to 64K. Default: 128; a transfer's 10K."),
 ]
+AadBytes = Annotated[
+    list[str] | None,
+    typer.Option("--aad-bytes", metavar="N", help="Associated data, 0 to 64K. Default: none."),
+]
 Implementations = Annotated[
     list[str] | None, typer.Option("--impl", metavar="NAME", help="Default: all that suit the board.")
 ]
@@ -81,6 +85,7 @@ def _selected(
     key_bits: KeyBits = None,
     iv_bits: IvBits = None,
     lengths: Bytes = None,
+    aad_lengths: AadBytes = None,
     implementations: Implementations = None,
     options: Options = None,
     compilers: Compilers = None,
@@ -104,6 +109,7 @@ def _selected(
         key_bits=numbers("--key-bits", key_bits),
         iv_bits=numbers("--iv-bits", iv_bits),
         bytes=numbers("--bytes", lengths, MAX_MESSAGE_BYTES),
+        aad_bytes=numbers("--aad-bytes", aad_lengths, MAX_MESSAGE_BYTES),
         implementations=words(implementations),
         options=option_values(options),
         workloads=option_values(workloads, "--workload"),

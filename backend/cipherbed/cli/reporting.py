@@ -66,6 +66,8 @@ def _print_run(output: Console, run: RunRecord) -> None:
         f"flash {run.flash_bytes:,} B, RAM {run.ram_bytes:,} B "
         f"(static {run.static_ram_bytes:,} + context {run.context_bytes:,} + stack {run.stack_bytes or 0:,})"
     )
+    if run.wire_bytes:
+        output.print(f"sends: {units.sizes(run.wire_bytes)}")
     figures = table("operation", right=("bytes", "cycles", "cycles/B", "time", "stack"), last=("remarks",))
     for measurement in run.measurements:
         length, cycles = measurement.workload.get("bytes"), measurement.cycles
@@ -127,11 +129,14 @@ def _remarks(measurement: Measurement, assessed: bool) -> str:
     is_news = measurement.timing == "varies" or (measurement.timing == "no-variation" and not assessed)
     remarks = [measurement.timing_text] if is_news else []
     spread = measurement.spread
-    if spread.standard_deviation and measurement.seconds >= _LONG_SECONDS:
-        each = measurement.seconds / measurement.cycles if measurement.cycles else 1
-        remarks.append(
-            f"mean {units.seconds(spread.mean * each)} ± {units.seconds(spread.standard_deviation * each)}"
-        )
+    mean, deviation, worst = (
+        units.seconds(measurement.in_seconds(n))
+        for n in (spread.mean, spread.standard_deviation, spread.maximum)
+    )
+    if measurement.retries:
+        remarks = [f"it tries until it succeeds: mean {mean}, worst of {measurement.samples} samples {worst}"]
+    elif spread.standard_deviation and measurement.seconds >= _LONG_SECONDS:
+        remarks.append(f"mean {mean} ± {deviation}")
     remarks += [
         f"{mean:,.1f} {name}"
         for name, mean in measurement.mean_counters.items()

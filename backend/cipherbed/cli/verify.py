@@ -34,6 +34,9 @@ def command(
     options: matrix_options.Options = None,
     compilers: matrix_options.Compilers = None,
     optimisations: matrix_options.Optimisations = None,
+    operations: Annotated[
+        list[str] | None, typer.Option("--operation", metavar="NAME", help="Check, and link, only these.")
+    ] = None,
     no_sandbox: NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
@@ -47,6 +50,7 @@ def command(
         matrix_options.option_values(options),
         matrix_options.words(compilers),
         matrix_options.words(optimisations),
+        matrix_options.words(operations),
     )
     with LocalBoards([batch.board for batch in batches], wiring, source) as local_boards:
         verdicts = run_with_progress(

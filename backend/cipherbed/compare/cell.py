@@ -6,14 +6,14 @@ from typing import Literal
 from pydantic import ConfigDict, Field, computed_field
 
 from cipherbed.bench.request import SCALED, RunSpec, Task, Workload
-from cipherbed.bench.result import RunRecord, Timing, find_measurement, is_unverified
+from cipherbed.bench.result import Measurement, RunRecord, Timing, find_measurement, is_unverified
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.kind import Kind, KindName, kinds
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import ImplementationManifest, Language, LeakKind, OptionValue
-from cipherbed.catalog.operations import ON_REQUEST
 from cipherbed.catalog.security import VariantSecurity, security_of, uncatalogued_security
 from cipherbed.catalog.variant import Variant
+from cipherbed.catalog.wire import air_bytes, wire_bytes
 from cipherbed_agent.contract import Basis, Model, Outcome
 
 LeakState = Literal["none", "found", "not-assessed"]
@@ -45,6 +45,8 @@ class Cell(Model):
     check: str | None = None
     cycles: int | None = None
     seconds: float | None = None
+    mean_seconds: float | None = Field(default=None, description="Only if it tries until it succeeds")
+    max_seconds: float | None = Field(default=None, description="The same: the slowest of its samples")
     stack_bytes: int | None = Field(default=None, description="Of this operation")
     samples: int | None = None
     timing: Timing | None = None
@@ -55,6 +57,7 @@ class Cell(Model):
     ram_bytes: int | None = None
     static_ram_bytes: int | None = None
     context_bytes: int | None = None
+    wire_bytes: dict[str, int] = Field(default={}, description="The sizes of what travels")
     compiler: str | None = None
     language: Language | None = None
 
@@ -85,6 +88,13 @@ class Cell(Model):
     @property
     def unverified(self) -> bool:
         return self.basis is not Basis.PUBLISHED and is_unverified(self.outcome, self.check)
+
+    @property
+    def air_bytes(self) -> int | None:
+        algorithm = catalogued(self)
+        if algorithm:
+            return air_bytes(algorithm.scheme, self.wire_bytes) if algorithm.kind.purposes else None
+        return sum(self.wire_bytes.values()) if self.wire_bytes else None
 
     @property
     def leak_state(self) -> LeakState:
@@ -121,12 +131,16 @@ def cell_of(spec: RunSpec, record: RunRecord, task: Task, **more: object) -> Cel
         dict(record)
         | dict(task)
         | {name: getattr(measured, name, None) for name in figures}
+        | _retry_figures(measured)
         | {
             "key": f"{spec.variant.model_dump_json()} {spec.board} {task.model_dump_json()}",
             "name": algorithm.manifest.name if algorithm else record.algorithm,
             "kind": algorithm.kind.name if algorithm else None,
             "variant": spec.variant,
             "leak_kinds": _leak_kinds(record, task, algorithm),
+            "wire_bytes": wire_bytes(algorithm, record.key_bits, task.workload)
+            if algorithm
+            else record.wire_bytes,
             "inspected": bool(record.checked),
             "compiler": record.build.compiler if record.build else None,
             "language": record.build.language if record.build else None,
@@ -135,9 +149,19 @@ def cell_of(spec: RunSpec, record: RunRecord, task: Task, **more: object) -> Cel
     )
 
 
+def _retry_figures(measured: Measurement | None) -> dict[str, float]:
+    if not measured or not measured.retries:
+        return {}
+    spread = measured.spread
+    return {
+        "mean_seconds": measured.in_seconds(spread.mean),
+        "max_seconds": measured.in_seconds(spread.maximum),
+    }
+
+
 def _leak_kinds(record: RunRecord, task: Task, algorithm: Algorithm | None) -> list[LeakKind] | None:
     """A cipher needs all of its operations, but a verifier does not sign."""
-    if record.leaks is None or task.operation in ON_REQUEST:
+    if record.leaks is None or (algorithm and task.operation in algorithm.kind.on_request):
         return None
     whole = algorithm is None or algorithm.takes_messages
     return sorted({leak.kind for leak in record.leaks if whole or leak.operation == task.operation})

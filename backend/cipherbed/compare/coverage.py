@@ -6,11 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from cipherbed.bench.matrix import expand
-from cipherbed.bench.request import SCALED, RunSpec, Selection, Task, Workload
+from cipherbed.bench.request import AAD, SCALED, RunSpec, Selection, Task, Workload
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.operations import ON_REQUEST
 from cipherbed.catalog.variant import Variant
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.grid import grouped
@@ -85,7 +84,7 @@ class Coverage:
 
 def _narrowed(spec: RunSpec, algorithm: Algorithm, lacking: Sequence[Task]) -> RunSpec:
     """A symmetric run's other operations come cheap, and count for its stack; a public-key run's do not."""
-    if algorithm.kind.numeric:
+    if not algorithm.kind.is_symmetric:
         tasks = [task for task in spec.tasks if task in lacking or task.operation in SETUPS]
     else:
         lengths = {task.length for task in lacking}
@@ -99,16 +98,17 @@ def selection_like(
     """With the same operations linked, so that its footprint is comparable."""
     given = {"key_bits": cell.key_bits, **cell.options, **cell.workload}
     values: dict[str, Any] = {name: [value] for name, value in given.items() if value is not None} | swept
-    linked = [name for name in cell.variant.operations if name not in ON_REQUEST or name == cell.operation]
+    on_request = algorithm.kind.on_request
+    linked = [name for name in cell.variant.operations if name not in on_request or name == cell.operation]
     return Selection(
         algorithms=[cell.algorithm],
         boards=[board],
         implementations=[] if any_build else [cell.implementation],
         options={} if any_build else {name: values[name] for name in cell.options},
         workloads={name: values[name] for name in algorithm.manifest.workloads if name in values},
-        operations=[] if any_build and cell.operation not in ON_REQUEST else linked,
+        operations=[] if any_build and cell.operation not in on_request else linked,
         quick=SCALED in values,
-        **{name: values.get(name, []) for name in ("key_bits", "iv_bits", "bytes")},
+        **{name: values.get(name, []) for name in ("key_bits", "iv_bits", "bytes", AAD)},
     )
 
 
@@ -117,7 +117,7 @@ def rival_selections(cells: Iterable[Cell], algorithm: Algorithm, board: str) ->
 
     def task_of(cell: Cell) -> Hashable:
         rest = frozenset(item for item in cell.workload.items() if item[0] != "bytes")
-        return cell.key_bits, cell.operation in ON_REQUEST, cell.length is None, rest
+        return cell.key_bits, cell.operation in algorithm.kind.on_request, cell.length is None, rest
 
     # Those with a message first, since their runs bring the setups along.
     for alike in grouped(sorted(cells, key=lambda cell: cell.length is None), task_of).values():

@@ -55,7 +55,10 @@ def _text(value: float, metric: Metric, cell: Cell) -> str:
 
 
 def _timing_facts(cell: Cell) -> Iterator[str]:
-    if cell.timing == "varies":
+    if cell.mean_seconds and cell.max_seconds:
+        mean, worst = units.seconds(cell.mean_seconds), units.seconds(cell.max_seconds)
+        yield f"It tries until it succeeds: mean {mean}, worst of {cell.samples} samples {worst}"
+    elif cell.timing == "varies":
         yield "Timing varies with the data"
     if cell.leak_kinds is not None:
         yield units.sentence(leak_summary(cell.leak_kinds))
@@ -65,7 +68,13 @@ def _timing_facts(cell: Cell) -> Iterator[str]:
 
 def _entry(spot: Spot, column: Column, arranged: Arrangement, provisional: Provisional) -> Entry:
     cell, sheet = spot.cell, arranged.sheet
-    facts = [*_timing_facts(cell), cell.compiler, cell.citation, *cell.remarks]
+    facts = [
+        *_timing_facts(cell),
+        units.sentence(units.sizes(cell.wire_bytes)),
+        cell.compiler,
+        cell.citation,
+        *cell.remarks,
+    ]
     label = ", ".join(build_of(cell)) if sheet.grid.merged else None
     if not_run := provisional.rivals_of(cell):
         facts.append(f"Not run yet: {', '.join(not_run)}")

@@ -9,20 +9,21 @@ from pydantic import Field
 
 from cipherbed import units
 from cipherbed.bench.findings import leak_summary
+from cipherbed.bench.request import AAD
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.library import find_board
 from cipherbed.catalog.manifest import LeakKind
 from cipherbed.catalog.security import MIN_SOUND_BITS
 from cipherbed.compare.cell import Cell, cell_security
 from cipherbed.compare.comparison import Label
-from cipherbed.compare.fits_budget import Constraints, Exclusion, Resource, does_the_whole_work
+from cipherbed.compare.fits_budget import ROLES, Constraints, Exclusion, Resource, does_the_whole_work
 from cipherbed.compare.fits_runs import missing_runs, run_name
 from cipherbed.compare.grid import grouped, lay_out
 from cipherbed.compare.metrics import METRICS
 from cipherbed.compare.view import MESSAGE, View
 from cipherbed_agent.contract import Basis, Model, Outcome
 
-Certainty = Literal["measured", "at-most"]
+Certainty = Literal["measured", "worst-sample", "at-most"]
 Inclusion = Literal["weak", "broken", "leaky"]
 Reason = Exclusion | Literal["leaks", "far-miss", "failed"]
 
@@ -38,6 +39,7 @@ _REASONS: dict[Reason, str] = {
     "legacy": f"legacy or under {MIN_SOUND_BITS} bits of strength",
     "unstudied": "unstudied",
     "short-key": "with a shorter key than you asked for",
+    "pre-quantum": "not post-quantum",
     "leaks": "that leak on this board, where a clean variant of the same algorithm fits",
     "far-miss": "more than twice over a budget",
     "failed": "whose run failed",
@@ -60,9 +62,14 @@ class Candidate(Label):
     run_id: int | None
     cell: str = Field(description="The key of the cell that gave its figures")
     time: Usage | None = Field(description="None if it cannot run, or no run says how long this length takes")
-    certainty: Certainty | None = Field(description="`at-most` is the time of a longer packet")
+    certainty: Certainty | None = Field(
+        description="`at-most` is the time of a longer packet, and `worst-sample` that of the slowest try"
+    )
     ram: Usage | None
     flash: Usage | None
+    air: Usage | None = Field(description="The bytes of a whole exchange, of a signature, or of a tag")
+    wire_bytes: dict[str, int]
+    post_quantum: bool
     lacks: list[str]
     leak_kinds: list[LeakKind] | None = Field(description="On this board. None if it was not assessed")
 
@@ -101,7 +108,7 @@ def fit(asked: Constraints, cells: Sequence[Cell]) -> FitsResult:
 
     counts: Counter[Reason] = Counter()
     candidates = []
-    for label, own in _variants(cells):
+    for label, own in _variants([c for c in cells if c.workload.get(AAD, 0) == budget.aad_bytes]):
         if reason := budget.exclusion(own[0][0].key_bits, cell_security(own[0][0])):
             counts[reason] += 1
         elif candidate := _candidate(label, own, budget):
@@ -144,8 +151,7 @@ def fit(asked: Constraints, cells: Sequence[Cell]) -> FitsResult:
 def _variants(cells: Sequence[Cell]) -> Iterator[tuple[Label, list[list[Cell]]]]:
     """Each with its cells at every length, board by board. Real hardware comes first."""
     decided = (c for c in cells if c.outcome not in NO_VERDICT and does_the_whole_work(c.workload))
-    # A variant that signs both ways is two candidates.
-    for alike in grouped(decided, lambda cell: cell.operation == "sign-crt").values():
+    for alike in grouped(decided, lambda cell: ROLES.get(cell.operation)).values():
         grid = lay_out(alike, [METRICS["time"]], "bytes")
         for lines in grouped(grid.lines, lambda line: line.series).values():
             by_column = [[s.cell for line in lines if (s := line.spots.get(c.id))] for c in grid.columns]
@@ -177,7 +183,8 @@ def _candidate(label: Label, by_board: Sequence[Sequence[Cell]], budget: Constra
     if not usable or any(cell.outcome is Outcome.WRONG_OUTPUT for cells in by_board for cell in cells):
         return None
     cell, certainty = min(usable, key=lambda pair: ("measured", "at-most", None).index(pair[1]))
-    time = _usage("time", cell.seconds, budget.ms and budget.ms / 1e3) if cell.passed and certainty else None
+    seconds = cell.max_seconds or cell.seconds
+    time = _usage("time", seconds, budget.ms and budget.ms / 1e3) if cell.passed and certainty else None
     if time and certainty == "at-most" and (time.headroom or 0) < 0:
         time = None  # An upper bound that is over the budget decides nothing.
     ram, flash = _usage("ram", cell.ram_bytes, budget.ram), _usage("flash", cell.flash_bytes, budget.flash)
@@ -189,15 +196,26 @@ def _candidate(label: Label, by_board: Sequence[Sequence[Cell]], budget: Constra
         dict(label)
         | {
             name: getattr(cell, name)
-            for name in ("key_bits", "implementation", "operation", "basis", "run_id", "leak_kinds", "limits")
+            for name in (
+                "key_bits",
+                "implementation",
+                "operation",
+                "basis",
+                "run_id",
+                "leak_kinds",
+                "limits",
+                "wire_bytes",
+            )
         }
         | {
-            "detail": f"{label.detail}, CRT" if cell.operation == "sign-crt" else label.detail,
+            "detail": ", ".join(filter(None, [label.detail, ROLES.get(cell.operation)])),
             "cell": cell.key,
             "time": time,
-            "certainty": certainty if time else None,
+            "certainty": time and ("worst-sample" if cell.max_seconds else certainty),
             "ram": ram,
             "flash": flash,
+            "air": _usage("air", cell.air_bytes, None),
+            "post_quantum": cell.security.post_quantum,
             "lacks": lacks,
         }
     )
@@ -241,6 +259,7 @@ def _comparison(asked: Constraints, fits: Sequence[Candidate], cells: Sequence[C
         kind=list(asked.operations),
         board=[asked.board],
         bytes=sorted(lengths) if asked.takes_packets else [],
+        option=[f"{AAD}={asked.aad_bytes}"] if asked.aad_bytes else [],
         basis=[Basis(asked.basis)] if asked.basis else [],
         fits=asked.terms,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from cipherbed.bench.request import DEFAULT_BYTES, MAX_MESSAGE_BYTES, Name, Workload
 from cipherbed.catalog.kind import KindName, kinds
@@ -13,8 +13,12 @@ from cipherbed.documents import validated
 from cipherbed_agent.contract import Model
 
 Purpose = Literal["aead", "encrypt", "hash", "mac", "sign", "verify", "key-exchange"]
-Resource = Literal["time", "ram", "flash"]
-Exclusion = Literal["short-key", "broken", "legacy", "unstudied"]
+Resource = Literal["time", "ram", "flash", "air"]
+Exclusion = Literal["short-key", "pre-quantum", "broken", "legacy", "unstudied"]
+
+
+ROLES = {"sign-crt": "CRT", "encapsulate": "encapsulating side", "decapsulate": "decapsulating side"}
+"""A variant that serves a purpose with two operations is two candidates. These words tell them apart."""
 
 
 class Constraints(Model):
@@ -23,15 +27,25 @@ class Constraints(Model):
     board: Name
     purpose: Purpose = Field(default="aead", description="`encrypt` adds ciphers that give no integrity")
     bytes: int = Field(default=DEFAULT_BYTES, ge=1, le=MAX_MESSAGE_BYTES, description="The packet's size")
+    aad_bytes: int = Field(
+        default=0, ge=0, le=MAX_MESSAGE_BYTES, description="Its associated data, for `aead`"
+    )
     ram: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
     flash: int | None = Field(default=None, ge=1, lt=2**40, description="In bytes; the board's, if not given")
     ms: float | None = Field(default=None, ge=1e-6, le=1e9, description="For one packet, with its setups")
     key_bits: int | None = Field(default=None, ge=1, lt=2**31, description="The minimum key size")
-    rank: Resource = "time"
+    post_quantum: bool = Field(default=False, description="Only what resists quantum computers")
+    rank: Resource = Field(default="time", description="`air` is the bytes that it sends")
     weak: bool = Field(default=False, description="Include legacy and unstudied variants")
     broken: bool = Field(default=False, description="Include those, and broken ones too")
     leaky: bool = Field(default=False, description="Include variants that leak, also where a clean one fits")
     basis: Literal["measured", "simulated", "modelled"] | None = None
+
+    @model_validator(mode="after")
+    def _takes_aad(self) -> Self:
+        if self.aad_bytes and self.purpose != "aead":
+            raise ValueError("only the purpose `aead` takes associated data")
+        return self
 
     @classmethod
     def from_terms(cls, terms: Sequence[str]) -> Self:
@@ -60,8 +74,10 @@ class Constraints(Model):
         """Why such a variant is left out, if it is."""
         if key_bits is not None and key_bits < (self.key_bits or 0):
             return "short-key"
-        if security.status == "broken":
-            return None if self.broken else "broken"
+        if security.status == "broken" and not self.broken:
+            return "broken"
+        if self.post_quantum and not security.post_quantum:
+            return "pre-quantum"
         if self.weak or self.broken:
             return None
         if security.status != "sound":

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cipherbed import units
+from cipherbed.bench.request import AAD
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.fits import FitsResult
 from cipherbed.compare.fits_budget import Constraints
@@ -28,7 +29,10 @@ def only_fitting(
         settings = (cell.workload.keys() & fitted.workload.keys()) - {swept}
         if view.bytes and fitted.length not in view.bytes:
             settings -= {"bytes"}
-        return same_build and all(cell.workload[name] == fitted.workload[name] for name in settings)
+        same_aad = cell.length is None or cell.workload.get(AAD) == fitted.workload.get(AAD)
+        return (
+            same_build and same_aad and all(cell.workload[name] == fitted.workload[name] for name in settings)
+        )
 
     return [cell for cell in cells if any(alike(cell, one) for one in by_label.get(cell.variant.label, []))]
 
@@ -49,10 +53,12 @@ def filter_notes(view: View, fitting: FitsResult) -> list[str]:
 def _in_words(budget: Constraints) -> str:
     parts = [
         budget.takes_packets and f"packets of {units.size(budget.bytes)}",
+        budget.aad_bytes and f"{units.size(budget.aad_bytes)} of associated data",
         budget.ms and f"at most {METRICS['time'].text(budget.ms / 1e3)}",
         budget.ram and f"at most {budget.ram:,} B of RAM",
         budget.flash and f"at most {budget.flash:,} B of flash",
         budget.key_bits and f"keys of at least {budget.key_bits} bits",
+        budget.post_quantum and "post-quantum",
         "broken variants included"
         if budget.broken
         else "no broken variants"

@@ -11,7 +11,7 @@ from cipherbed.catalog.library import find_board, load_catalog
 from cipherbed.catalog.security import security_of
 from cipherbed.catalog.variant import Variant
 from cipherbed.compare.cell import Cell
-from cipherbed.compare.fits_budget import Constraints, does_the_whole_work
+from cipherbed.compare.fits_budget import ROLES, Constraints, does_the_whole_work
 from cipherbed.errors import InputError
 
 
@@ -27,6 +27,7 @@ def required_runs(budget: Constraints) -> list[RunSpec]:
                     key_bits=[key_bits] if key_bits else [],
                     workloads={name: [value] for name, value in workload.items()},
                     bytes=[budget.bytes] if algorithm.takes_messages else [],
+                    aad_bytes=[budget.aad_bytes],
                     # A cipher is linked whole, as firmware needs both directions. A verifier need not sign.
                     operations=[] if algorithm.takes_messages else [operation],
                 )
@@ -68,9 +69,7 @@ def run_name(budget: Constraints, spec: RunSpec) -> str:
     variant, (task, *_) = spec.variant, tasks_for(budget, spec)
     size = f"{variant.key_bits}-bit" if variant.key_bits else None
     name = load_catalog().algorithms[variant.algorithm].manifest.name
-    return " ".join(
-        filter(None, [name, size, variant.implementation, "CRT" if task.operation == "sign-crt" else None])
-    )
+    return " ".join(filter(None, [name, size, variant.implementation, ROLES.get(task.operation)]))
 
 
 def tasks_for(budget: Constraints, spec: RunSpec) -> list[Task]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from cipherbed import units
+from cipherbed.bench.request import AAD
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Bin, Column, Label, Tick
 from cipherbed.compare.labels import board_name, board_order, build_of, label_of, natural_key
@@ -102,6 +103,8 @@ def position(cell: Cell, along: str) -> int | str | None:
     """Where a cell lies on a plot's horizontal axis."""
     if along == "key_bits":
         return cell.key_bits
+    if along == AAD and cell.length is not None and "tag" in cell.wire_bytes and cell.operation != "mac":
+        return cell.workload.get(AAD, 0)
     return cell.options.get(along, cell.workload.get(along))
 
 

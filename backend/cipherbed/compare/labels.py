@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from cipherbed import units
-from cipherbed.bench.request import SCALED
+from cipherbed.bench.request import AAD, SCALED
 from cipherbed.compare.cell import Cell, catalogued, catalogued_implementation
 from cipherbed.compare.comparison import Label, Mark
 from cipherbed_agent.board_types import board_types
@@ -70,6 +70,7 @@ def label_of(
     """`leave_out` is what a plot's horizontal axis says."""
     workload = {name: value for name, value in cell.workload.items() if name not in (leave_out, SCALED)}
     length, iv_bits = workload.pop("bytes", None), workload.pop("iv_bits", None)
+    aad = workload.pop(AAD, None)
     detail = [
         cell.key_bits and leave_out != "key_bits" and f"{cell.key_bits}-bit",
         cell.source and f"upload {cell.source[:DIGEST_SHOWN]}",
@@ -77,6 +78,7 @@ def label_of(
         *(f"{name}={value}" for name, value in workload.items()),
         iv_bits and "iv_bits" in telling and f"{iv_bits}-bit IV",
         isinstance(length, int) and units.size(length),
+        isinstance(aad, int) and f"{units.size(aad)} of AAD",
     ]
     algorithm = catalogued(cell)
     # By the name alone, so that an algorithm and the modes over it keep one colour whatever else is shown.

@@ -8,7 +8,9 @@ from cipherbed import units
 from cipherbed.compare.cell import Cell
 from cipherbed_agent.board_types import board_types
 
-MetricName = Literal["cycles-per-byte", "cycles", "time", "throughput", "ram", "stack", "flash", "energy"]
+MetricName = Literal[
+    "cycles-per-byte", "cycles", "time", "throughput", "ram", "stack", "flash", "air", "energy"
+]
 
 Reading = float | str
 """A figure, or why there is none."""
@@ -109,6 +111,15 @@ METRICS: dict[MetricName, Metric] = {
     "stack": _memory("stack", "Stack", "The deepest that this operation goes", lambda c: c.stack_bytes),
     "flash": _memory(
         "flash", "Flash", "Code and tables of the implementation linked alone", lambda c: c.flash_bytes
+    ),
+    "air": Metric(
+        "air",
+        "Bytes on the air",
+        "bytes",
+        "One whole key exchange in both directions, one signature, or the tag that a message gains",
+        lambda cell: _given(cell.air_bytes, "sends nothing of its own"),
+        units.size,
+        timed=False,
     ),
     "energy": Metric(
         "energy",

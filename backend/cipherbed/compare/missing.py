@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from cipherbed.bench.request import Selection, Task
+from cipherbed.bench.request import AAD, Selection, Task
 from cipherbed.bench.result import NO_VERDICT
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.library import load_catalog
-from cipherbed.catalog.operations import ON_REQUEST
 from cipherbed.compare.arrange import Arrangement
 from cipherbed.compare.cell import Cell, catalogued
 from cipherbed.compare.coverage import Coverage, MissingRun, Place, rival_selections, selection_like
@@ -144,7 +143,8 @@ def _other_key_sizes(view: View, algorithm: Algorithm, cells: Sequence[Cell], bo
                 if str(n) in options.get("iv_bits", ())
             ],
             bytes=lengths if algorithm.takes_messages and not algorithm.is_block_cipher else [],
-            operations=[view.operation] if view.operation in ON_REQUEST else [],
+            aad_bytes=view.aad_lengths if algorithm.authenticates else [],
+            operations=[view.operation] if view.operation in algorithm.kind.on_request else [],
         )
     ]
 
@@ -196,6 +196,9 @@ def _along(arranged: Arrangement, cell: Cell, algorithm: Algorithm) -> Sequence[
         plotted = {tick.value for tick in arranged.sheet.x_axis.ticks} if arranged.sheet.x_axis else set()
         sizes = [b for b in algorithm.manifest.key_bits if b in plotted or b in algorithm.default_key_bits]
         return [bits for bits in sizes if bits in (view.key_bits or [bits])]
+    if along == AAD:
+        plotted_aad = {int(position(one, AAD) or 0) for one in arranged.cells}
+        return view.aad_lengths or sorted(plotted_aad)
     implementation = algorithm.manifest.implementations.get(cell.implementation)
     choice = (implementation and implementation.options.get(along)) or algorithm.manifest.workloads.get(along)
     offered = choice.values if choice else algorithm.iv_bits(cell.key_bits)

@@ -1,13 +1,14 @@
 """What a comparison is asked to show. Its fields are those of the dashboard's URL."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from cipherbed.bench.request import DEFAULT_BYTES, Digest, Name
+from cipherbed.bench.request import AAD, DEFAULT_BYTES, Digest, Name
 from cipherbed.catalog.kind import KindName, kinds
 from cipherbed.catalog.manifest import Language, OptionValue
 from cipherbed.compare.cell import Cell, LeakState
@@ -31,7 +32,7 @@ WHOLE_MESSAGE = {name: kind.whole_message for name, kind in kinds().items() if k
 ON_ONE_BOARD: tuple[Display, ...] = ("setup", "length", "sweep", "pareto", "histogram")
 SETUPS = ("key-setup", "decrypt-key-setup", "iv-setup")
 
-MAIN_OPERATIONS = ("encrypt", "hash", "mac", "sign", "exponentiate", "multiply")
+MAIN_OPERATIONS = ("encrypt", "hash", "mac", "sign", "exchange", "encapsulate", "exponentiate", "multiply")
 """When none is chosen, the first of these that has results is shown."""
 
 FACETS = ("kind", "algorithm", "implementation", "language", "key_bits", "board", "basis")
@@ -105,6 +106,10 @@ class View(Model):
         return wanted
 
     @property
+    def aad_lengths(self) -> list[int]:
+        return [int(value) for value in self.options.get(AAD, ()) if re.fullmatch("[0-9]{1,6}", value)]
+
+    @property
     def query(self) -> str:
         """For a URL."""
         given = self.model_dump(mode="json", exclude_defaults=True)
@@ -120,6 +125,7 @@ class View(Model):
         return not self.leaks or cell.leak_state in self.leaks
 
     def takes_values(self, own: Mapping[str, OptionValue]) -> bool:
+        own = {AAD: 0, **own}
         return all(name not in own or str(own[name]) in values for name, values in self.options.items())
 
     def takes_facets(self, cell: Cell) -> bool:

@@ -15,7 +15,17 @@ _OF_CELL = (
 )
 _OF_RUN = ("flags", "source_digest", "image_digest", "seed", "lab", "unit")
 _OF_ROW = ("algorithm", "name", "detail", "status", "board", "basis", "outcome", "reason")
-_AFTER = ("security_bits", "authenticated", "not_run", "missing_runs", "leaks", "limits")
+_AFTER = (
+    "security_bits",
+    "authenticated",
+    "not_run",
+    "missing_runs",
+    "leaks",
+    "limits",
+    "wire_bytes",
+    "mean_seconds",
+    "max_seconds",
+)
 
 
 def _field(value: object) -> object:
@@ -49,6 +59,7 @@ def _record(report: Report, row: Row, column: Column, entry: Entry) -> list[obje
         *(getattr(run, name, None) for name in _OF_RUN),
         *(row.security_bits, row.authenticated, entry.not_run, len(report.comparison.missing)),
         *((cell.leak_kinds or cell.leak_state, "; ".join(cell.limits)) if cell else (None, None)),
+        *(getattr(cell, name, None) for name in _AFTER[-3:]),
     ]
 
 

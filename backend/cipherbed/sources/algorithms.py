@@ -46,7 +46,9 @@ def implementing(source: Source, known: Algorithm) -> Algorithm:
             f"The source's keys have {listed(shape.key_bits)} bits, "
             f"but {target.slug}'s have {listed(target.manifest.key_bits)}."
         )
-    stated = () if under else shape.iv_bits
+    # Only our own code can be told the sizes of its nonce and tag.
+    fixed_sizes = bool(manifest.tag_sizes) and not under
+    stated = () if under else shape.iv_bits or (known.iv_bits(None)[:1] if fixed_sizes else ())
     iv_bits = {key: [n for n in known.iv_bits(key) if n in (stated or [n])] for key in key_bits}
     if not any(iv_bits.values()) and (manifest.iv_bits or (stated and 0 not in stated)):
         ours_iv = dict.fromkeys(n for key in key_bits for n in known.iv_bits(key))

@@ -69,6 +69,11 @@ class Implementation:
         return math.lcm(self.message_unit, self.limits({}).split_at_blocks)
 
     @property
+    def takes_sizes(self) -> bool:
+        """Whether it is told the sizes of its nonce and its tag."""
+        return bool(self.algorithm.manifest.tag_sizes) and (not self.source or bool(self.algorithm.base))
+
+    @property
     def recycles(self) -> bool:
         """Whether its images have the entry that round trips need."""
         return not self.reference and not self.algorithm.kind.digests and not self.called_as.in_place

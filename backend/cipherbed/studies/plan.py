@@ -123,7 +123,7 @@ class Plan:
         if not found:
             size = f" with {key_bits}-bit keys" if key_bits else ""
             raise InputError(f"no job runs {algorithm.slug}{size} on {board}. Add one, or give `unmapped`.")
-        found = _doing(place, found, {"bytes", "iv_bits", *algorithm.manifest.workloads})
+        found = _doing(place, found, {"bytes", "aad_bytes", "iv_bits", *algorithm.manifest.workloads})
 
         name = place.implementation or REFERENCE
         name = self._stood_in.get((name, board), name)

@@ -44,6 +44,7 @@ def _selections(spec: RunSpec, digest: str) -> Iterator[Selection]:
             key_bits=[spec.variant.key_bits] if spec.variant.key_bits else [],
             iv_bits=[iv_bits] if iv_bits else [],
             bytes=values("bytes"),
+            aad_bytes=sorted({task.aad_length for task in spec.tasks if "bytes" in task.workload}),
             # A source with no setup of its own for decryption is still timed in the rest.
             operations=sorted({task.operation for task in spec.tasks} - {"table-setup", "decrypt-key-setup"}),
             samples=spec.samples,

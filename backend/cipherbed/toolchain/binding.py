@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cipherbed.catalog.external_libraries import ExternalLibrary, locate, not_installed
 from cipherbed.catalog.library import LIBRARY, load_catalog
@@ -18,7 +19,17 @@ HARNESS = FIRMWARE / "harness"
 SOURCE_FOLDER = "source"
 """The folder of a build that holds a user's files."""
 WHOLE_AAD_BYTES = 64
-"""The most associated data that a call for a whole message is given."""
+"""The associated data that a call for a whole message always has room for."""
+
+
+class Room(NamedTuple):
+    """The least that an image's buffers must hold."""
+
+    message: int = 0
+    aad: int = 0
+
+
+USUAL_ROOM = Room()
 
 
 @dataclass(frozen=True)
@@ -47,8 +58,9 @@ class Binding:
     library: LibraryBinding
 
 
-def bind(implementation: Implementation, variant: Variant, board: BoardType, room: int = 0) -> Binding:
-    """`room` is the least that the buffers for a message must hold."""
+def bind(
+    implementation: Implementation, variant: Variant, board: BoardType, room: Room = USUAL_ROOM
+) -> Binding:
     algorithm, program = implementation.algorithm, implementation.program
     headers = [program.library_header.resolve()] if program.library_header else []
     adapter = implementation.interface.adapter(
@@ -82,7 +94,7 @@ def bind(implementation: Implementation, variant: Variant, board: BoardType, roo
         include_folders=folders,
         defines=defines,
         entries=entries,
-        entry_defines=entry_defines + _shape_defines(implementation, variant, max(room, board.message_bytes)),
+        entry_defines=entry_defines + _shape_defines(implementation, variant, board, room),
         library=_bind_library(implementation.manifest.library, defines, board),
     )
 
@@ -119,17 +131,21 @@ def _as_macro(name: str) -> str:
     return name.upper().replace("-", "_")
 
 
-def _shape_defines(implementation: Implementation, variant: Variant, room: int) -> list[str]:
+def _shape_defines(
+    implementation: Implementation, variant: Variant, board: BoardType, room: Room
+) -> list[str]:
     """What the entries are told: which optional calls there are, and the sizes of their buffers."""
     algorithm, program = implementation.algorithm, implementation.program
     manifest, unit = (
         algorithm.manifest,
         math.lcm(program.chunk_unit, program.limits.split_at_blocks, program.limits.whole_blocks),
     )
+    # Beside keys of several KB, every byte counts.
+    message = room.message if algorithm.kind.vector_fields else max(room.message, board.message_bytes)
     sizes = _sizes(
         "CB",
-        MESSAGE=math.ceil(room / unit) * unit,
-        AAD=WHOLE_AAD_BYTES,
+        MESSAGE=math.ceil(message / unit) * unit,
+        AAD=max(room.aad, WHOLE_AAD_BYTES),
         KEY=(variant.key_bits or 0) // 8,
         IV=max(algorithm.iv_bits(variant.key_bits), default=0) // 8,
         BLOCK=manifest.block_bytes,
@@ -138,6 +154,7 @@ def _shape_defines(implementation: Implementation, variant: Variant, room: int) 
     switches = {
         "HAS_LENGTHS": manifest.lengths_first,
         "HAS_BLOCK_CALLS": program.block_calls,
+        "TAKES_SIZES": implementation.takes_sizes,
         "RECYCLES": implementation.recycles,
         **{f"LINKS_{_as_macro(operation)}": True for operation in variant.operations},
     }

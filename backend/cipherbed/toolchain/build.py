@@ -9,10 +9,11 @@ from pydantic import ValidationError
 
 from cipherbed.catalog.library import LIBRARY
 from cipherbed.catalog.variant import Variant
+from cipherbed.catalog.wire import wire_bytes
 from cipherbed.errors import MachineFault
 from cipherbed.sources.implementation import Implementation
 from cipherbed.sources.interface import ADAPTERS
-from cipherbed.toolchain.binding import HARNESS, bind
+from cipherbed.toolchain.binding import HARNESS, USUAL_ROOM, Room, bind
 from cipherbed.toolchain.cache import read_cached, write_cached
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, NoCxxCompiler
 from cipherbed.toolchain.compilers import with_compiler
@@ -33,16 +34,15 @@ def build(
     board: BoardType,
     entries: Collection[str],
     sanitize: bool = False,
-    room: int = 0,
+    room: Room = USUAL_ROOM,
     inspectable: bool = False,
 ) -> Build:
     """Link `entries` with the harness. A failed build is a `Build` too, with no image.
 
     Raises `MachineFault` if the machine failed, and not the code.
 
-    With `sanitize`, a host image has AddressSanitizer and UBSan; its costs then mean nothing. The buffers
-    hold a message of `room` bytes, where that is more than the board's usual. An `inspectable` build also has
-    a layout and, if it has a buffer `input`, a pointer image.
+    With `sanitize`, a host image has AddressSanitizer and UBSan; its costs then mean nothing. An
+    `inspectable` build also has a layout and, unless it works on big numbers, a pointer image.
     """
     target = target_for(board, strict=implementation.trust == "library")
     binding = bind(implementation, variant, board, room)
@@ -69,6 +69,7 @@ def build(
         flags=[*chosen.flags, *spec.flags],
         language=implementation.manifest.language,
         source_digest=variant.source or digest,
+        wire_bytes={} if implementation.reference else wire_bytes(implementation.algorithm, variant.key_bits),
     )
 
     key = _key(spec, record, digest)

@@ -66,6 +66,12 @@ class Elf:
         defined = (symbol for symbol in self._symbols if symbol["st_shndx"] != "SHN_UNDEF")
         return {symbol.name: self._seen_at(symbol["st_value"]) for symbol in defined}
 
+    def code_symbols(self) -> set[str]:
+        """By their sections: on a Harvard CPU a variable can have the address of a function."""
+        sections = enumerate(self._file.iter_sections())
+        code = {index for index, section in sections if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR}
+        return {symbol.name for symbol in self._symbols if symbol["st_shndx"] in code}
+
     def writable_ranges(self) -> list[tuple[int, int]]:
         """The start and length of each section in RAM."""
         return [

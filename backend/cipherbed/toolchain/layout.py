@@ -65,11 +65,8 @@ def layout_of(image: Elf, entries: Elf, names: Collection[str], lines: FunctionL
     """`entries` is the object that has the entries with these `names`."""
     addresses = image.addresses()
     labels = image.labels()
-    code = {label.address for label in labels if label.is_code}
-    callees = {
-        name: sorted(s for s in entries.needed_by([entry_symbol(name)]) if addresses.get(s) in code)
-        for name in names
-    }
+    code = image.code_symbols()
+    callees = {name: sorted(entries.needed_by([entry_symbol(name)]) & code) for name in names}
     called = {function for functions in callees.values() for function in functions}
     taken = [
         (addresses[label.name], label.size)

@@ -106,7 +106,7 @@ class _Linker:
             alone_path = driver.link("lines.elf", self._timed, [*alone_flags, *flags])
         lines = read_lines(driver, alone_path)
         made = replace(made, layout=layout_of(whole, entries, spec.entries, lines))
-        if "input" not in buffers:
+        if spec.implementation.algorithm.kind.numeric:
             return made
         return replace(made, pointer_image=self._link_pointer_image(entries, buffers, lines))
 
@@ -117,7 +117,9 @@ class _Linker:
         settings, names = self._family.inspector, self._spec.entries
         pointers = self._compile_entries([f"-Dcb_buffer_{name}=(*cb_pointer_{name})" for name in buffers])
         arena_bytes = _ARENA_BYTES + 3 * buffers.get("context", 0) + 8 * self._spec.implementation.split_unit
-        arena_bytes += 2 * buffers["input"] if self._family.native else 0  # There it also runs the tasks.
+        arena_bytes += (
+            2 * buffers.get("input", 0) if self._family.native else 0
+        )  # There it also runs the tasks.
         text = "" if settings.sources else harness_tables([], {}, "00" * 8)
         text += "" if settings.arena else f"unsigned char cb_arena[{arena_bytes}];\n"
         around = self._shared(self._family.paths(settings.sources)) or self._harness

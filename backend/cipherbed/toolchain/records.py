@@ -37,6 +37,7 @@ class BuildRecord(Model):
     source_digest: str = Field(description="SHA-256 over the implementation's sources and headers")
     image_digest: str | None = Field(default=None, description="None if the build failed")
     footprint: Footprint | None = None
+    wire_bytes: dict[str, int] = Field(default={}, description="For an algorithm that the catalogue lacks")
 
 
 class CodeLine(NamedTuple):

@@ -136,7 +136,26 @@ static size_t piece(size_t left)
         call;                                                                                                \
     }
 
-#if defined(KIND_HASH) || defined(KIND_MAC)
+#if defined(KIND_XOF)
+
+static void one_round(void)
+{
+    CB(ctx) *ctx = new_context();
+    size_t length = random_length(), output_length = draw(400);
+    const uint8_t *message = random_bytes(length);
+    uint8_t *whole = random_bytes(output_length), *split = random_bytes(output_length);
+
+    CB(init)(ctx);
+    CB(update)(ctx, message, length);
+    CB(squeeze)(ctx, whole, output_length);
+    record(whole, output_length);
+    CB(init)(ctx);
+    IN_PIECES(length, CB(update)(ctx, message + at, size));
+    IN_PIECES(output_length, CB(squeeze)(ctx, split + at, size));
+    REQUIRE("any split gives the same output", !memcmp(split, whole, output_length));
+}
+
+#elif defined(KIND_HASH) || defined(KIND_MAC)
 
 static void one_round(void)
 {
@@ -165,13 +184,20 @@ static void one_round(void)
 #else
 
 static const uint8_t *key, *iv;
-static size_t iv_length;
+static size_t iv_length, length, aad_length;
 
 static CB(ctx) * start(CB(ctx) * ctx, int backward, int keyed)
 {
 #ifdef KIND_AEAD
     (void)backward, (void)keyed;
+#ifdef CB_TAKES_SIZES
+    CB(init_sized)(ctx, key, iv, iv_length, CB_TAG_BYTES);
+#else
     CB(init)(ctx, key, iv);
+#endif
+#ifdef CB_HAS_LENGTHS
+    CB(lengths)(ctx, aad_length, length);
+#endif
 #else
     if (!keyed)
         (backward ? DECRYPT_KEY_SETUP : CB(key_setup))(ctx, key, iv_length);
@@ -191,10 +217,11 @@ static CB(ctx) * start(CB(ctx) * ctx, int backward, int keyed)
 static void one_round(void)
 {
     static const size_t iv_lengths[] = {IV_LENGTHS};
-    size_t length = random_length();
+    length = random_length();
+    aad_length = 0;
     const uint8_t *plain = random_bytes(length);
     uint8_t *cipher = random_bytes(length), *other = random_bytes(length);
-    WITH_TAG(size_t aad_length = draw(2) ? draw(40) : 0);
+    WITH_TAG(aad_length = draw(2) ? draw(40) : 0);
     WITH_TAG(const uint8_t *aad = random_bytes(aad_length));
     WITH_TAG(uint8_t *tag = random_bytes(CB_TAG_BYTES));
 

@@ -27,7 +27,7 @@ ODD_PAIRS = [
 CASES = [
     pytest.param(a, key_bits, id=f"{a.slug}-{key_bits}")
     for a in (*CATALOG.featured, *ODD_PAIRS)
-    if not a.kind.numeric
+    if a.kind.is_symmetric
     for key_bits in (a.default_key_bits[: 1 if a.base else None] or [None])
 ]
 # Modes and MACs are C over any cipher, so those over AES stand for all; AES has assembly for two of them.

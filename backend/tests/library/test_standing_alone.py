@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ def section(title):
     return (ROOT / "docs" / "library.md").read_text().partition(f"\n## {title}\n")[2].partition("\n## ")[0]
 
 
-@pytest.mark.parametrize("title", ["In an avr-gcc project", "In an Arduino sketch"])
+@pytest.mark.parametrize("title", ["Exporting", "In an avr-gcc project", "In an Arduino sketch"])
 def test_the_example_builds_from_the_library_alone_and_prints_its_answer(title, tmp_path, first_line):
     checkout, project = tmp_path / "only the library", tmp_path / "project"
     shutil.copytree(ROOT / "firmware" / "lib", checkout / "firmware" / "lib")
@@ -29,12 +30,13 @@ def test_the_example_builds_from_the_library_alone_and_prints_its_answer(title, 
         done = subprocess.run(
             ["bash", "-euc", content],
             cwd=project,
-            env=os.environ | {"CIPHERBED": str(checkout)},
+            env=os.environ
+            | {"CIPHERBED": str(checkout), "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
             capture_output=True,
             text=True,
             timeout=600,
             check=False,
         )
         assert done.returncode == 0, done.stdout + done.stderr
-    ((image, answer),) = re.findall(r"`(\S+\.hex)` prints `(\w+)`", text)
-    assert first_line(project / image, "uno") == answer
+    answers = dict(re.findall(r"`(\S+\.hex)` prints `([^`]+)`", text))
+    assert {image: first_line(project / image, "uno") for image in answers} == answers != {}

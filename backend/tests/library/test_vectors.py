@@ -16,6 +16,7 @@ from cipherbed.catalog.library import load_catalog
 
 ALGORITHMS = [pytest.param(a, id=a.slug) for a in load_catalog().featured if not a.kind.numeric]
 SHORT_BYTES = 1024
+ON_AVR = ("x25519", "ed25519", "ml-kem-512")
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +35,8 @@ def check():
 
 def short_cases(vectors, choose_size):
     cases = [case for case in vectors.cases if case.length <= SHORT_BYTES]
+    if not vectors.algorithm.kind.is_symmetric:
+        return replace(vectors, cases=[cases[0], cases[-1]])
     if not vectors.algorithm.manifest.most_key_bits:
         size = choose_size(case.key_bits for case in cases)
         cases = [case for case in cases if case.key_bits == size]
@@ -46,7 +49,8 @@ def check_on_every_cpu(vectors, check):
     if algorithm.base and algorithm.base.slug not in ("aes", "sha-256"):
         return
     check(short_cases(vectors, min), "pxa255")
-    if algorithm.slug != "hc-128":  # It does not fit.
+    # HC-128 does not fit.
+    if algorithm.slug in ON_AVR or (algorithm.kind.is_symmetric and algorithm.slug != "hc-128"):
         check(short_cases(vectors, max), "micaz")
 
 
@@ -57,7 +61,8 @@ def test_known_answers_pass_and_cover_every_size(algorithm, check):
         assert {len(case.iv) * 8 for case in cases} >= set(algorithm.iv_bits(key_bits) or [0])
         assert all(case.source for case in cases)
     own = [case for case in algorithm.manifest.known_answers if case.algorithm in (None, algorithm.slug)]
-    assert max(case.length for case in own) > (algorithm.manifest.block_bytes or 64)
+    if algorithm.kind.is_symmetric:
+        assert max(case.length for case in own) > (algorithm.manifest.block_bytes or 64)
     check_on_every_cpu(read_vectors(algorithm.slug), check)
 
 

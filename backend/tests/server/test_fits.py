@@ -8,22 +8,23 @@ def test_missing_runs_are_named_until_they_have_results_and_are_queued_once(serv
     member, other, viewer = service.user("mel"), service.user("max"), service.user("vic", "viewer")
     unit = service.unit()
     before = viewer.ok("GET", "/fits", **HASHES)
-    assert (before["missing"], before["queued"]) == (["Ascon-Hash256 portable", "SHA-256 portable"], 0)
+    names = ["Ascon-Hash256", "SHA-256", "SHA-512", "SHA3-256", "SHA3-512", "SHAKE128", "SHAKE256"]
+    assert (before["missing"], before["queued"]) == ([f"{name} portable" for name in names], 0)
 
     order = {"idempotency_key": "click"}
     queued = member.ok("POST", "/fits/missing", order, **HASHES)
-    assert queued["runs"] == 2
+    assert queued["runs"] == 7
     assert other.ok("POST", "/fits/missing", **HASHES) == {"runs": 0, "jobs": queued["jobs"]}
     waiting = viewer.ok("GET", "/fits", **HASHES)
-    assert (waiting["missing"], waiting["queued"]) == (before["missing"], 2)
+    assert (waiting["missing"], waiting["queued"]) == (before["missing"], 7)
 
     member.ok("POST", f"/jobs/{queued['jobs'][0]}/cancel")
     assert member.ok("POST", "/fits/missing", order, **HASHES) == {"runs": 0, "jobs": queued["jobs"]}
-    assert member.ok("POST", "/fits/missing", **HASHES)["runs"] == 2
+    assert member.ok("POST", "/fits/missing", **HASHES)["runs"] == 7
     service.build()
     unit.work()
     after = viewer.ok("GET", "/fits", **HASHES)
-    assert (len(after["fits"]), after["missing"]) == (2, [])
+    assert (len(after["fits"]), after["missing"]) == (7, [])
 
 
 def test_the_comparison_and_its_exports_keep_the_budgets_and_the_filter(service):

@@ -63,6 +63,23 @@ def test_a_multiplication_takes_variable_time_only_on_the_xscale(run):
     assert list(map(kinds, run(files, "uno pxa255", "speck-64", key_bits=[128]))) == [[], ["duration"]]
 
 
+@pytest.mark.parametrize(
+    ("instruction", "operand", "found"),
+    [
+        ("umull %0, %1, %2, %3", "word | 0x80000000", []),
+        ("smull %0, %1, %2, %3", "word | 0x80000000", ["duration"]),
+        ("smull %0, %1, %2, %3", "word >> 2 | 0x40000000", []),
+        ("umull %0, %1, %2, %3", "word | 0x04000000", ["duration"]),
+    ],
+)
+def test_a_public_top_bit_can_keep_the_xscales_multiplier_from_ending_early(run, instruction, operand, found):
+    inputs = f'"r"(word), "r"({operand})'
+    code = "uint32_t low, high, word = (uint32_t)key[0] << 24 | (uint32_t)key[1] << 16;"
+    code += f'__asm__ volatile("{instruction}" : "=&r"(low), "=&r"(high) : {inputs});'
+    (report,) = run(with_key_setup(code), "pxa255", "speck-64", key_bits=[128])
+    assert kinds(report) == found
+
+
 def test_a_leak_in_the_c_library_is_put_at_the_line_that_calls_it(run):
     files = with_key_setup("static volatile uint32_t sink = 99999; sink = sink / (key[0] | 1) + 99999;")
     for report in run(files, "uno pxa255", "speck-64", key_bits=[128]):

@@ -1,4 +1,4 @@
-/* The entries that hashes and MACs have in common. */
+/* The entries that hashes, XOFs and MACs have in common. */
 #ifndef CB_DIGEST_H
 #define CB_DIGEST_H
 
@@ -15,7 +15,11 @@ void cb_entry_update(void)
 
 void cb_entry_final(void)
 {
+#ifdef CB_SQUEEZES
+    CB(squeeze)(&cb_buffer_context, cb_buffer_tag, CB_ARGUMENT(0));
+#else
     CB(final)(&cb_buffer_context, cb_buffer_tag);
+#endif
 }
 
 #endif

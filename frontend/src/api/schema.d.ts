@@ -243,6 +243,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/catalog/{algorithm}/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Library
+         * @description Its code as a library for Arduino, PlatformIO or make, with an example.
+         */
+        get: operations["export_library"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/jobs/preview": {
         parameters: {
             query?: never;
@@ -1360,6 +1380,18 @@ export interface components {
             /** Tag Bytes */
             tag_bytes: number | null;
             /**
+             * Takes Aad
+             * @description Whether a job can give it `aad_bytes`
+             */
+            takes_aad: boolean;
+            /**
+             * Sizes
+             * @description In bytes, such as `public_key` and `secret_key`
+             */
+            sizes: {
+                [key: string]: number;
+            };
+            /**
              * Workloads
              * @description What a job can sweep besides `bytes` and `iv_bits`
              */
@@ -1889,6 +1921,14 @@ export interface components {
              */
             image_digest?: string | null;
             footprint?: components["schemas"]["Footprint"] | null;
+            /**
+             * Wire Bytes
+             * @description For an algorithm that the catalogue lacks
+             * @default {}
+             */
+            wire_bytes: {
+                [key: string]: number;
+            };
         };
         /**
          * Call
@@ -1979,11 +2019,19 @@ export interface components {
             time: components["schemas"]["Usage"] | null;
             /**
              * Certainty
-             * @description `at-most` is the time of a longer packet
+             * @description `at-most` is the time of a longer packet, and `worst-sample` that of the slowest try
              */
-            certainty: ("measured" | "at-most") | null;
+            certainty: ("measured" | "worst-sample" | "at-most") | null;
             ram: components["schemas"]["Usage"] | null;
             flash: components["schemas"]["Usage"] | null;
+            /** @description The bytes of a whole exchange, of a signature, or of a tag */
+            air: components["schemas"]["Usage"] | null;
+            /** Wire Bytes */
+            wire_bytes: {
+                [key: string]: number;
+            };
+            /** Post Quantum */
+            post_quantum: boolean;
             /** Lacks */
             lacks: string[];
             /**
@@ -2057,6 +2105,16 @@ export interface components {
             /** Seconds */
             seconds: number | null;
             /**
+             * Mean Seconds
+             * @description Only if it tries until it succeeds
+             */
+            mean_seconds: number | null;
+            /**
+             * Max Seconds
+             * @description The same: the slowest of its samples
+             */
+            max_seconds: number | null;
+            /**
              * Stack Bytes
              * @description Of this operation
              */
@@ -2090,6 +2148,14 @@ export interface components {
             static_ram_bytes: number | null;
             /** Context Bytes */
             context_bytes: number | null;
+            /**
+             * Wire Bytes
+             * @description The sizes of what travels
+             * @default {}
+             */
+            wire_bytes: {
+                [key: string]: number;
+            };
             /** Compiler */
             compiler: string | null;
             /** Language */
@@ -2388,7 +2454,7 @@ export interface components {
              * Metrics
              * @description Those that suit this view
              */
-            metrics: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy")[];
+            metrics: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy")[];
             /**
              * Xs
              * @description What `x` could be
@@ -2466,6 +2532,12 @@ export interface components {
              */
             bytes: number;
             /**
+             * Aad Bytes
+             * @description Its associated data, for `aead`
+             * @default 0
+             */
+            aad_bytes: number;
+            /**
              * Ram
              * @description In bytes; the board's, if not given
              */
@@ -2486,11 +2558,18 @@ export interface components {
              */
             key_bits?: number | null;
             /**
+             * Post Quantum
+             * @description Only what resists quantum computers
+             * @default false
+             */
+            post_quantum: boolean;
+            /**
              * Rank
+             * @description `air` is the bytes that it sends
              * @default time
              * @enum {string}
              */
-            rank: "time" | "ram" | "flash";
+            rank: "time" | "ram" | "flash" | "air";
             /**
              * Weak
              * @description Include legacy and unstudied variants
@@ -2982,6 +3061,11 @@ export interface components {
             /** Options */
             options: components["schemas"]["OptionInfo"][];
             /**
+             * Exportable
+             * @description False if it needs an outside library
+             */
+            exportable: boolean;
+            /**
              * Leaks
              * @description On some board, with some options. None if not stated
              */
@@ -3202,6 +3286,12 @@ export interface components {
              */
             bytes: number[];
             /**
+             * Aad Bytes
+             * @description Lengths of associated data; 0 if none
+             * @default []
+             */
+            aad_bytes: number[];
+            /**
              * Workloads
              * @description Such as `exponent` and `q`: see each algorithm's `workloads`
              * @default {}
@@ -3348,6 +3438,11 @@ export interface components {
              */
             takes_lengths: boolean;
             /**
+             * May Take Aad
+             * @description Whether an algorithm of this kind can have associated data
+             */
+            may_take_aad: boolean;
+            /**
              * Tag Name
              * @description What its `tag_bytes` are: a `tag` or a `digest`
              */
@@ -3470,7 +3565,7 @@ export interface components {
         /** LeftOut */
         LeftOut: {
             /** Reason */
-            reason: ("short-key" | "broken" | "legacy" | "unstudied") | ("leaks" | "far-miss" | "failed");
+            reason: ("short-key" | "pre-quantum" | "broken" | "legacy" | "unstudied") | ("leaks" | "far-miss" | "failed");
             /** Count */
             count: number;
             /** Text */
@@ -3576,6 +3671,12 @@ export interface components {
             chunk_bytes?: number | null;
             /** Note */
             note?: string | null;
+            /**
+             * Retries
+             * @description It tries until it succeeds: see the spread's mean and maximum
+             * @default false
+             */
+            retries: boolean;
             /**
              * Profile
              * @description If asked for: the median's cycles by function
@@ -4404,6 +4505,14 @@ export interface components {
             context_bytes: number | null;
             /** Stack Bytes */
             stack_bytes: number | null;
+            /**
+             * Wire Bytes
+             * @description What travels: its `public_key`, `ciphertext`, `signature`, `tag` or `digest`
+             * @default {}
+             */
+            wire_bytes: {
+                [key: string]: number;
+            };
             /** Measurements */
             measurements: components["schemas"]["Measurement"][];
             /** Seed */
@@ -4529,6 +4638,14 @@ export interface components {
             context_bytes: number | null;
             /** Stack Bytes */
             stack_bytes: number | null;
+            /**
+             * Wire Bytes
+             * @description What travels: its `public_key`, `ciphertext`, `signature`, `tag` or `digest`
+             * @default {}
+             */
+            wire_bytes: {
+                [key: string]: number;
+            };
             /** Measurements */
             measurements: components["schemas"]["Measurement"][];
             /** Seed */
@@ -4624,6 +4741,12 @@ export interface components {
              * @description The most strength that any key size has
              */
             bits?: number | null;
+            /**
+             * Post Quantum
+             * @description A public-key design that resists quantum computers
+             * @default false
+             */
+            post_quantum: boolean;
             /** Note */
             note: string;
             /** Source */
@@ -5265,6 +5388,12 @@ export interface components {
              * @description Why it has this status
              */
             reason: string;
+            /**
+             * Post Quantum
+             * @description It is in one of NIST's post-quantum categories
+             * @default false
+             */
+            post_quantum: boolean;
         };
         /** Verdict */
         Verdict: {
@@ -5314,7 +5443,7 @@ export interface components {
              */
             operation?: string | null;
             /** Metric */
-            metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+            metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
             /** Scale */
             scale?: ("linear" | "log") | null;
             /**
@@ -6109,6 +6238,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Missing"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_library: {
+        parameters: {
+            query?: {
+                implementation?: string;
+                key_bits?: number | null;
+            };
+            header?: never;
+            path: {
+                algorithm: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
                 };
             };
             /** @description The request was refused */
@@ -7580,7 +7752,7 @@ export interface operations {
                 view?: "bars" | "heat" | "table" | "setup" | "length" | "sweep" | "pareto" | "slowdown" | "histogram";
                 /** @description `message` is a whole one, with its setups */
                 operation?: string | null;
-                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
                 scale?: ("linear" | "log") | null;
                 /** @description The board of a one-board view; slow-down's reference */
                 on?: string | null;
@@ -7655,7 +7827,7 @@ export interface operations {
                 view?: "bars" | "heat" | "table" | "setup" | "length" | "sweep" | "pareto" | "slowdown" | "histogram";
                 /** @description `message` is a whole one, with its setups */
                 operation?: string | null;
-                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
                 scale?: ("linear" | "log") | null;
                 /** @description The board of a one-board view; slow-down's reference */
                 on?: string | null;
@@ -7730,7 +7902,7 @@ export interface operations {
                 view?: "bars" | "heat" | "table" | "setup" | "length" | "sweep" | "pareto" | "slowdown" | "histogram";
                 /** @description `message` is a whole one, with its setups */
                 operation?: string | null;
-                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
                 scale?: ("linear" | "log") | null;
                 /** @description The board of a one-board view; slow-down's reference */
                 on?: string | null;
@@ -7812,7 +7984,7 @@ export interface operations {
                 view?: "bars" | "heat" | "table" | "setup" | "length" | "sweep" | "pareto" | "slowdown" | "histogram";
                 /** @description `message` is a whole one, with its setups */
                 operation?: string | null;
-                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
                 scale?: ("linear" | "log") | null;
                 /** @description The board of a one-board view; slow-down's reference */
                 on?: string | null;
@@ -7887,7 +8059,7 @@ export interface operations {
                 view?: "bars" | "heat" | "table" | "setup" | "length" | "sweep" | "pareto" | "slowdown" | "histogram";
                 /** @description `message` is a whole one, with its setups */
                 operation?: string | null;
-                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
                 scale?: ("linear" | "log") | null;
                 /** @description The board of a one-board view; slow-down's reference */
                 on?: string | null;
@@ -8003,7 +8175,7 @@ export interface operations {
                 view?: "bars" | "heat" | "table" | "setup" | "length" | "sweep" | "pareto" | "slowdown" | "histogram";
                 /** @description `message` is a whole one, with its setups */
                 operation?: string | null;
-                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "energy") | null;
+                metric?: ("cycles-per-byte" | "cycles" | "time" | "throughput" | "ram" | "stack" | "flash" | "air" | "energy") | null;
                 scale?: ("linear" | "log") | null;
                 /** @description The board of a one-board view; slow-down's reference */
                 on?: string | null;
@@ -8204,6 +8376,8 @@ export interface operations {
                 purpose?: "aead" | "encrypt" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
                 /** @description The packet's size */
                 bytes?: number;
+                /** @description Its associated data, for `aead` */
+                aad_bytes?: number;
                 /** @description In bytes; the board's, if not given */
                 ram?: number | null;
                 /** @description In bytes; the board's, if not given */
@@ -8212,7 +8386,10 @@ export interface operations {
                 ms?: number | null;
                 /** @description The minimum key size */
                 key_bits?: number | null;
-                rank?: "time" | "ram" | "flash";
+                /** @description Only what resists quantum computers */
+                post_quantum?: boolean;
+                /** @description `air` is the bytes that it sends */
+                rank?: "time" | "ram" | "flash" | "air";
                 /** @description Include legacy and unstudied variants */
                 weak?: boolean;
                 /** @description Include those, and broken ones too */
@@ -8264,6 +8441,8 @@ export interface operations {
                 purpose?: "aead" | "encrypt" | "hash" | "mac" | "sign" | "verify" | "key-exchange";
                 /** @description The packet's size */
                 bytes?: number;
+                /** @description Its associated data, for `aead` */
+                aad_bytes?: number;
                 /** @description In bytes; the board's, if not given */
                 ram?: number | null;
                 /** @description In bytes; the board's, if not given */
@@ -8272,7 +8451,10 @@ export interface operations {
                 ms?: number | null;
                 /** @description The minimum key size */
                 key_bits?: number | null;
-                rank?: "time" | "ram" | "flash";
+                /** @description Only what resists quantum computers */
+                post_quantum?: boolean;
+                /** @description `air` is the bytes that it sends */
+                rank?: "time" | "ram" | "flash" | "air";
                 /** @description Include legacy and unstudied variants */
                 weak?: boolean;
                 /** @description Include those, and broken ones too */

@@ -86,7 +86,7 @@ export function duration(from: string, to: string): string {
 
 /** `does-not-fit` as "does not fit". */
 export function words(slug: string): string {
-  return slug.replaceAll("-", " ").replace(/^iv /, "IV ");
+  return slug.replace(/[-_]/g, " ").replace(/^iv /, "IV ");
 }
 
 const OPENING_WORD =
@@ -113,12 +113,25 @@ export function settings(values: Record<string, number | string>): string[] {
     .sort();
 }
 
-export function workload({ bytes: length, iv_bits: iv, ...others }: Partial<Workload>): string {
+export function workload({
+  bytes: length,
+  aad_bytes: aad,
+  iv_bits: iv,
+  ...others
+}: Partial<Workload>): string {
   return [
     ...(length === undefined ? [] : [exactBytes(Number(length))]),
+    ...(aad === undefined ? [] : [`${exactBytes(Number(aad))} of AAD`]),
     ...(iv === undefined ? [] : [`${iv}-bit IV`]),
     ...settings(others as Workload),
   ].join(", ");
+}
+
+/** As in "public key 800 B, ciphertext 768 B". */
+export function sizes(named: Record<string, number>): string {
+  return Object.entries(named)
+    .map(([name, size]) => `${words(name)} ${exactBytes(size)}`)
+    .join(", ");
 }
 
 export function task(measurement: Pick<Measurement, "operation" | "workload">): string {

@@ -35,6 +35,7 @@ export const CATALOG: Catalog = {
           name: "fast",
           description: "",
           language: "c",
+          exportable: true,
           leaks: [],
           boards: ["uno"],
           key_bits: [128],

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import cipherbed
 import cipherbed_agent
 from cipherbed.bench.findings import Findings, Leak
 from cipherbed.bench.inspection.script import Subject
-from cipherbed.bench.inspection.watch import Memory, watch
+from cipherbed.bench.inspection.watch import Memory, WatchPlan, watch
 from cipherbed.bench.planner import Planner
 from cipherbed.bench.request import RunSpec
 from cipherbed.catalog.library import library_folders
@@ -23,6 +24,7 @@ from cipherbed.toolchain.digests import digest_words
 from cipherbed.toolchain.harness import INSPECTOR
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType
+from cipherbed_agent.emulators import inspector as steps
 from cipherbed_agent.text import decode_text
 
 _MAX_CODE = 200
@@ -74,6 +76,23 @@ def inspect(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> 
     assessment = watched.assessment.model_copy(update={"checked": checked, "limits": limits.texts()})
     assessment = assessment.with_leaks(lambda leak: _with_code(leak, implementation.source))
     return watched.model_copy(update={"assessment": assessment})
+
+
+def deepest_stack(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> int | None:
+    """Of any task, in an emulator with more RAM than the board. None if a call fails for another reason."""
+    image, pointers = built.image, built.pointer_image
+    assert image
+    assert pointers
+    subject = Subject(board, pointers.data, pointers.layout, planner.implementation.trust == "sandboxed")
+    memory = Memory.of_pointer_image(image, pointers)
+    memory = replace(memory, pointers=[steps.region(steps.Region.ARENA, *pointers.arena), *memory.pointers])
+
+    def find() -> Findings:
+        trials = [replace(trial, tracked=False) for trial in planner.watch_plan(spec, built).trials]
+        return watch(subject, memory, WatchPlan(trials), len(spec.tasks), None)
+
+    found = _kept([_our_digest(), "stack", board.cpu, image.digest, spec.tasks], find)
+    return max(filter(None, found.stack_bytes), default=None)
 
 
 def _with_code(leak: Leak, source: Source | None) -> Leak:

@@ -26,6 +26,12 @@ class Output(NamedTuple):
     """Of its first byte, if it is a part of something longer."""
 
 
+class Part(NamedTuple):
+    buffer: str
+    offset: int
+    size: int
+
+
 @dataclass(frozen=True)
 class Invocation:
     entry: str
@@ -41,3 +47,10 @@ class Invocation:
     """Whether its status should be 0, if it has one."""
     context: int = 0
     """Which of two it is given."""
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    """Parts of buffers that the other fields name as if they were buffers."""
+
+    def located(self, buffers: Mapping[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
+        """The address and size of each part and each buffer."""
+        parts = {name: (buffers[one.buffer][0] + one.offset, one.size) for name, one in self.parts.items()}
+        return {**parts, **buffers}

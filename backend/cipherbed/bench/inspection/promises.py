@@ -42,6 +42,10 @@ class Scenario:
     """What is repeated through the context before it is set up. Else zeros."""
     ordinary: bool = False
     """A benchmark uses the code in this way too."""
+    watched: bool = True
+    """False if it is too long to be followed instruction by instruction."""
+    right_input: str = "the right tag"
+    """What a call that should succeed is said to reject."""
 
 
 class PromiseRunner:
@@ -98,7 +102,8 @@ class PromiseRunner:
                 *invocation.writes.items(),
                 *((n, len(d)) for n, d in invocation.inputs.items()),
             ):
-                sizes[name] = max(sizes.get(name, 0), length)
+                buffer, offset, _ = invocation.parts.get(name, (name, 0, 0))
+                sizes[buffer] = max(sizes.get(buffer, 0), offset + length)
         sizes |= dict.fromkeys(sizes.keys() & _SHARED_SIZE, max(sizes.get(name, 0) for name in _SHARED_SIZE))
         if self._context_bytes:
             sizes |= dict.fromkeys(("context", "copy"), self._context_bytes)
@@ -149,10 +154,12 @@ class PromiseRunner:
         if scenario.overlap:
             buffers[scenario.overlap[0]] = buffers[scenario.overlap[1]]
         self._point_to(script, buffers, pointers)
+        located = invocation.located(buffers)
         for output in invocation.outputs:  # An earlier right answer must not stand for this one.
-            script.add(steps.fill(buffers[output.buffer][0] + output.offset, output.length, _UNWRITTEN))
+            script.add(steps.fill(located[output.buffer][0] + output.offset, output.length, _UNWRITTEN))
         size = sum(len(data) for one in scenario.invocations for data in one.inputs.values())
-        script.call(invocation, buffers, size <= _MAX_WATCHED_BYTES and not self.subject.board.family.native)
+        watched = scenario.watched and size <= _MAX_WATCHED_BYTES and not self.subject.board.family.native
+        script.call(invocation, buffers, watched)
 
     def _point_to(self, script: InspectorScript, buffers: Buffers, pointers: dict[str, int]) -> None:
         for name, (address, _) in buffers.items():
@@ -186,7 +193,7 @@ class PromiseRunner:
                 None,
             )
             if invocation.accepted is not None and (made.status == 0) != invocation.accepted:
-                problem = "rejects the right tag" if invocation.accepted else "accepts it"
+                problem = f"rejects {scenario.right_input}" if invocation.accepted else "accepts it"
             if problem:
                 return broken(
                     scenario.promise, scenario.occasion, f"{function_of(layout, invocation.entry)} {problem}"

@@ -11,7 +11,7 @@ from cipherbed_agent.contract import Outcome
 
 Promise = Literal[
     "lengths", "long-call", "long-stream", "iv-carry", "splits", "in-place", "alignment", "dirty-context",
-    "reuse", "two-contexts", "writes", "const-inputs", "convention", "forgeries",
+    "reuse", "two-contexts", "writes", "const-inputs", "convention", "forgeries", "bad-input",
 ]  # fmt: skip
 
 TITLES: dict[Promise, str] = {
@@ -29,6 +29,7 @@ TITLES: dict[Promise, str] = {
     "const-inputs": "no write to a const input",
     "convention": "the calling convention",
     "forgeries": "forgeries are rejected",
+    "bad-input": "bad input gets an error",
 }
 
 _NEAR_BYTES = 128
@@ -88,11 +89,14 @@ def _write_target(made: Made, address: int) -> tuple[Promise, str]:
         writable["context"] = made.buffers["context"][1]
     for name, data in invocation.inputs.items():
         if name not in writable and 0 <= (offset := address - made.buffers[name][0]) < len(data):
-            return "const-inputs", f"byte {offset} of its {name}"
+            return "const-inputs", f"byte {offset} of its {units.words(name)}"
     for name, length in writable.items():
         offset = address - made.buffers[name][0]
         if -_NEAR_BYTES <= offset < length + _NEAR_BYTES:
-            return "writes", f"offset {offset} of its {name}, which has {units.counted(length, 'byte')}"
+            return (
+                "writes",
+                f"offset {offset} of its {units.words(name)}, which has {units.counted(length, 'byte')}",
+            )
     for name, (start, size) in made.buffers.items():
         if start <= address < start + size:
             return "writes", f"byte {address - start} of the caller's {name}"

@@ -80,6 +80,7 @@ class InspectorScript:
 
     def call(self, invocation: Invocation, buffers: Buffers, watched: bool, tracked: bool = False) -> None:
         symbols, add = self.subject.layout.symbols, self._steps.append
+        buffers = invocation.located(buffers)
         for name, data in invocation.inputs.items():
             add(steps.write(buffers[name][0], data))
         for secret in invocation.secrets if tracked else ():

@@ -36,7 +36,7 @@ class CipherCalls(KindCalls):
             steps.append("iv-setup")
         operations = {step: [step] for step in steps}
         if forward and (whole := algorithm.kind.whole_message):
-            operations[whole] = [*steps, "tag"] if algorithm.authenticates else steps
+            operations[whole] = [*steps, "aad", "tag"] if algorithm.authenticates else steps
         return operations
 
     def _key_setup(self, direction: Direction) -> str:

@@ -14,8 +14,10 @@ from cipherbed.bench.symmetric.trial import (
 )
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.names import listed
-from cipherbed.toolchain.binding import WHOLE_AAD_BYTES
+from cipherbed.toolchain.binding import Room
 from cipherbed.vectors.cases import KeystreamCase
+
+_HOST_ROOM = Room(LONG_BYTES, LONG_BYTES)
 
 
 class CaseWriter:
@@ -25,7 +27,7 @@ class CaseWriter:
         self._algorithm = operations.implementation.algorithm
         self._one_shot = operations.implementation.program.one_shot
 
-    def known_answers(self, room: int = LONG_BYTES) -> dict[int, Case]:
+    def known_answers(self, room: Room = _HOST_ROOM) -> dict[int, Case]:
         """By their numbers. The library's code must take every one, so only a source may skip some."""
         cases = enumerate(self._algorithm.known_answers(self._operations.variant.key_bits), 1)
         return {
@@ -37,16 +39,19 @@ class CaseWriter:
             )
         }
 
-    def too_long(self, case: Case, room: int) -> str | None:
+    def too_long(self, case: Case, room: Room) -> str | None:
         needed = min(case.parts) + 1 if isinstance(case, KeystreamCase) else case.length
-        if self._one_shot and needed > room:
-            return f"one call would take all its {case.length:,} bytes, and this board has room for {room:,}"
+        if self._one_shot and needed > room.message:
+            whole = f"one call would take all its {case.length:,} bytes"
+            return f"{whole}, and this board has room for {room.message:,}"
+        if self._one_shot and len(case.aad) > room.aad:
+            return (
+                f"it has {len(case.aad):,} bytes of associated data, and this board has room for {room.aad:,}"
+            )
         return None
 
     def unsupported_reason(self, case: Case) -> str | None:
         algorithm = self._algorithm
-        if self._one_shot and len(case.aad) > WHOLE_AAD_BYTES:
-            return f"it has more than the {WHOLE_AAD_BYTES} bytes of associated data that one call is given"
         if self._one_shot and algorithm.authenticates and not self._verifiable(case):
             return "one call for a whole message needs a ciphertext and all of its tag"
         iv_sizes = algorithm.iv_bits(self._operations.variant.key_bits)
@@ -63,9 +68,11 @@ class CaseWriter:
         if isinstance(case, KeystreamCase) and not algorithm.kind.makes_keystream:
             return f"it is a keystream, which {algorithm.slug} does not make"
         tag = self._tag_of(case)
-        if tag is not None and not 0 < len(tag) <= (algorithm.manifest.tag_bytes or 0):
+        if tag is not None and not self._can_make(len(tag)):
             noun = algorithm.kind.tag_name
-            return f"its {noun} has {len(tag)} bytes; {algorithm.slug} makes {algorithm.manifest.tag_bytes}"
+            return f"its {noun} has {len(tag)} bytes; {algorithm.slug} makes {listed(self._whole_tag_sizes)}"
+        if (limit := algorithm.max_message_bytes(8 * len(case.iv))) and case.length > limit:
+            return f"its input has {case.length:,} bytes; with this IV, {algorithm.slug} takes {limit:,}"
         return None
 
     def write(
@@ -90,7 +97,7 @@ class CaseWriter:
         message = GeneratedMessage(0, case.length) if case.input is None else case.input
         given = self._tag_of(case)
         kind = self._algorithm.kind
-        whole = kind.tag_name == "digest" or (kind.digests and case.sha256)
+        whole = (kind.tag_name == "digest" and not kind.extendable) or (kind.digests and case.sha256)
         cut = len(given) if given and not whole else None
         forward = Trial("forward", case.key, case.iv, message, case.aad, tag_bytes=cut)
         if kind.digests:
@@ -121,4 +128,16 @@ class CaseWriter:
 
     def _verifiable(self, case: Case) -> bool:
         """Whether it has a ciphertext and a whole tag."""
-        return case.output is not None and len(case.tag or b"") == self._algorithm.manifest.tag_bytes
+        return case.output is not None and len(case.tag or b"") in self._whole_tag_sizes
+
+    def _can_make(self, size: int) -> bool:
+        """A tag that does not depend on its size can be cut short."""
+        manifest = self._algorithm.manifest
+        if manifest.tag_sizes:
+            return size in self._whole_tag_sizes
+        return size > 0 and (self._algorithm.kind.extendable or size <= (manifest.tag_bytes or 0))
+
+    @property
+    def _whole_tag_sizes(self) -> list[int | None]:
+        manifest = self._algorithm.manifest
+        return [*manifest.tag_sizes] if self._implementation.takes_sizes else [manifest.tag_bytes]

@@ -61,7 +61,7 @@ class Checker(ABC):
 
 class ReferenceChecker(Checker):
     def write_known_answers(self, script: Script, tables_ready: bool) -> str:
-        cases = self._cases.known_answers(self._operations.runner(script).chunk)
+        cases = self._cases.known_answers(self._operations.runner(script).room)
         self._cases.write(script, cases, "known answer", tables_ready)
         return "reference"
 
@@ -107,7 +107,7 @@ class HostBuildChecker(ReferenceChecker):
         self._host_build = host_build
 
     def write_known_answers(self, script: Script, tables_ready: bool) -> str:
-        cases = self._cases.known_answers(self._operations.runner(script).chunk)
+        cases = self._cases.known_answers(self._operations.runner(script).room)
         self._cases.write(script, _spread(cases, CASES_ON_BOARD), None, tables_ready)
         return "vectors" if cases or self._cases.known_answers() else "own-host-build"
 
@@ -127,7 +127,7 @@ class RoundTripChecker(Checker):
         self._failed_on_host = failed_on_host
 
     def write_known_answers(self, script: Script, tables_ready: bool) -> str:
-        cases = self._cases.known_answers(self._operations.runner(script).chunk)
+        cases = self._cases.known_answers(self._operations.runner(script).room)
         suspects = [number for number in self._failed_on_host if number in cases][:CASES_ON_BOARD]
         chosen = {number: cases[number] for number in suspects} | _spread(cases, CASES_ON_BOARD)
         self._cases.write(script, chosen, None, tables_ready)
@@ -143,7 +143,7 @@ class RoundTripChecker(Checker):
             return self._write_round_trip(script, trial, answer, mode)
         runner = self._operations.runner(script)
         traces = [runner.run(trial, mode), runner.run(trial)]
-        places = [place for trace in traces for place in (*trace.reads, trace.tag) if place is not None]
+        places = [place for trace in traces for place in (*trace.reads, *trace.tags)]
         script.checks.append(
             Check(subject=f"the output of {script.occasion}", observations=places, twice=True)
         )

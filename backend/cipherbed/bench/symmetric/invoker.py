@@ -1,6 +1,6 @@
 """A trial as invocations for the inspector. Other interfaces than ours have subclasses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from cipherbed.bench.inspection.invocation import Invocation, Output, Secret
@@ -53,7 +53,9 @@ class Invoker:
         for count, (start, end) in enumerate(pairwise([0, *cuts, len(message)])):
             expected = None if answer.output is None else answer.output[start:end]
             invocations.append(self._work(trial, message[start:end], expected, start, count == len(cuts)))
-        if self._tag_bytes and trial.direction == "forward":
+        if self._algorithm.kind.extendable:
+            invocations += self._squeezes(trial, answer)
+        elif self._tag_bytes and trial.direction == "forward":
             tag = Output(self._algorithm.kind.tag_name, "tag", 0, self._tag_bytes, answer.tag)
             entry = "final" if self._digests else "tag"
             invocations.append(
@@ -72,6 +74,12 @@ class Invoker:
                 )
             )
         return invocations
+
+    def _squeezes(self, trial: Trial, answer: Answer) -> Iterator[Invocation]:
+        for start, end in pairwise([0, *trial.tag_cuts, trial.tag_bytes or self._tag_bytes]):
+            size = end - start
+            digest = Output("digest", "tag", 0, size, answer.tag and answer.tag[start:end], start)
+            yield Invocation("final", cycle_limit(size), (size,), writes={"tag": size}, outputs=[digest])
 
     def _work(
         self, trial: Trial, data: bytes, expected: bytes | None, position: int, last: bool

@@ -36,6 +36,12 @@ class Operations:
             return {name: [name] for name in self.offered if (name == "decrypt") == (direction == "backward")}
         return self.kind_calls(self.implementation).operations(direction)
 
+    def takes_aad(self, operation: str) -> bool:
+        """Whether associated data is part of its work."""
+        if self.implementation.program.one_shot:
+            return self.implementation.algorithm.authenticates
+        return "aad" in (self.going("forward") | self.going("backward")).get(operation, ())
+
     def linked_for(self, operations: Collection[str]) -> list[str]:
         directions = self._directions_of(operations)
         if "backward" in directions and not self.implementation.reference:

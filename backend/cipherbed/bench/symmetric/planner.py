@@ -10,7 +10,7 @@ from cipherbed.bench.expected import MeasurementPlan
 from cipherbed.bench.findings import Findings
 from cipherbed.bench.inspection.watch import WatchedTrial, WatchPlan
 from cipherbed.bench.planner import Planner, ReferenceFailed
-from cipherbed.bench.request import DEFAULT_BYTES, RunSpec, Selection, Task, Workload
+from cipherbed.bench.request import AAD, DEFAULT_BYTES, RunSpec, Selection, Task, Workload
 from cipherbed.bench.script import PAINTED, TIMED, CallMode, Script
 from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.cases import CaseWriter
@@ -29,7 +29,9 @@ from cipherbed.bench.symmetric.trial import (
 from cipherbed.bench.symmetric.watched import WatchedTrials
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.variant import Variant
+from cipherbed.errors import InputError
 from cipherbed.sources.implementation import Implementation
+from cipherbed.toolchain.binding import USUAL_ROOM, Room
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType, board_types
 from cipherbed_agent.contract import Outcome
@@ -46,6 +48,7 @@ class _Series:
     direction: Direction
     iv_bits: int
     length: int
+    aad_length: int
 
 
 class SymmetricPlanner(Planner):
@@ -74,33 +77,48 @@ class SymmetricPlanner(Planner):
             if operation == "table-setup":
                 workloads = [{}]
             elif operation not in _SETUPS:
+                aad_lengths = selection.aad_bytes if self._operations.takes_aad(operation) else []
                 workloads = [
-                    {"bytes": n, **iv} for iv in ivs for n in sorted(set(lengths or [DEFAULT_BYTES]))
+                    {"bytes": n, **({AAD: aad} if aad else {}), **iv}
+                    for iv in ivs
+                    for n in sorted(set(lengths or [DEFAULT_BYTES]))
+                    for aad in sorted(set(aad_lengths or [0]))
                 ]
             tasks += [Task(operation=operation, workload=workload) for workload in workloads]
+        for task in tasks:
+            bits = int(task.workload.get("iv_bits", 0))
+            if (limit := self.algorithm.max_message_bytes(bits)) and task.length > limit:
+                raise InputError(
+                    f"With a {bits}-bit nonce, {self.algorithm.slug} takes at most {limit:,} bytes, "
+                    f"not {task.length:,}. Choose a shorter message, or a shorter nonce with --iv-bits."
+                )
         return tasks
 
     def default_samples(self, tasks: Collection[Task]) -> int:
-        return 4 if any(task.length > LONG_BYTES for task in tasks) else 16
+        return 4 if any(task.length + task.aad_length > LONG_BYTES for task in tasks) else 16
 
     def split_into_runs(self, tasks: list[Task], board: BoardType) -> list[list[Task]]:
         """A message that is too long for the RAM must not take the shorter ones with it."""
-        runs: dict[int, list[Task]] = {}
+        runs: dict[Room, list[Task]] = {}
         for task in tasks:
-            room = max(task.length, board.message_bytes) if self._one_shot else 0
-            runs.setdefault(room, []).append(task)
+            room = Room(max(task.length, board.message_bytes), max(task.aad_length, board.message_bytes))
+            runs.setdefault(room if self._one_shot else USUAL_ROOM, []).append(task)
         return list(runs.values())
 
-    def message_room(self, tasks: Collection[Task]) -> int:
+    def message_room(self, tasks: Collection[Task]) -> Room:
         whole = self._one_shot or self._checker.needs_whole_message
-        return max((task.length for task in tasks), default=0) if whole else 0
+        longest = max((task.length for task in tasks), default=0) if whole else 0
+        return Room(longest, max((task.aad_length for task in tasks), default=0) if self._one_shot else 0)
 
-    def case_room(self, cases: Collection[Case], board: BoardType) -> int:
+    def case_room(self, cases: Collection[Case], board: BoardType) -> Room:
+        if not self._one_shot:
+            return USUAL_ROOM
         longest = max((case.length for case in cases), default=0)
-        return min(longest, _max_one_shot_bytes(board)) if self._one_shot else 0
+        return Room(min(longest, _max_one_shot_bytes(board)), max((len(c.aad) for c in cases), default=0))
 
     def too_long(self, case: Case, board: BoardType) -> str | None:
-        return self._cases.too_long(case, _max_one_shot_bytes(board))
+        limit = _max_one_shot_bytes(board)
+        return self._cases.too_long(case, Room(limit, limit))
 
     def unsupported_reason(self, case: Case) -> str | None:
         return self._cases.unsupported_reason(case)
@@ -155,7 +173,10 @@ class SymmetricPlanner(Planner):
                 tables.append(place)
             else:
                 tasks.setdefault(self._series(task, spec.tasks), {})[place] = task.operation
-        wanted += [(s.direction, trials.trial(s.length, s.iv_bits // 8), (), own) for s, own in tasks.items()]
+        wanted += [
+            (s.direction, trials.trial(s.length, s.iv_bits // 8, s.aad_length), (), own)
+            for s, own in tasks.items()
+        ]
 
         backward = [trial for direction, trial, *_ in wanted if direction == "backward"]
         answers = self._right_answers(backward, spec, built)
@@ -193,7 +214,7 @@ class SymmetricPlanner(Planner):
         modes: list[CallMode] = [*[TIMED] * spec.samples, *PAINTED]
         traces: dict[_Series, list[Trace]] = {series: [] for series in wanted}
         todo = [(series, number, mode) for series in wanted for number, mode in enumerate(modes, 1)]
-        size = _BATCH_BYTES // max(1, *(series.length for series in wanted))
+        size = _BATCH_BYTES // max(1, *(series.length + series.aad_length for series in wanted))
         for batch in (todo[start : start + size] for start in range(0, len(todo), size)):
             drawn = [self._draw(series, spec.seed, number) for series, number, _ in batch]
             answers = self._checker.solve(
@@ -212,7 +233,8 @@ class SymmetricPlanner(Planner):
         length = 16 if empty_call else series.length
         message = GeneratedMessage(draw.randrange(1, 2**32), math.ceil(length / unit) * unit)
         key, iv = draw.randbytes((self.variant.key_bits or 0) // 8), draw.randbytes(series.iv_bits // 8)
-        return Trial(series.direction, key, iv, message, empty_call=empty_call), message
+        aad = draw.randbytes(series.aad_length)
+        return Trial(series.direction, key, iv, message, aad, empty_call=empty_call), message
 
     def _series(self, task: Task, tasks: Collection[Task]) -> _Series:
         """A setup is timed in the trials of the shortest message that is measured anyway."""
@@ -223,7 +245,7 @@ class SymmetricPlanner(Planner):
         lengths = [int(other.workload["bytes"]) for other in tasks if "bytes" in other.workload]
         length = task.workload.get("bytes", min(lengths, default=self._default_length))
         iv_bits = task.workload.get("iv_bits", self.algorithm.default_iv_bits(self.variant.key_bits))
-        return _Series(direction, int(iv_bits), int(length))
+        return _Series(direction, int(iv_bits), int(length), task.aad_length)
 
     def _measurement_plan(
         self, task: Task, series: _Series, traces: list[Trace], chunk: int
@@ -236,7 +258,9 @@ class SymmetricPlanner(Planner):
             task=task,
             samples=calls[: -len(PAINTED)],
             painted=[place for places in calls[-len(PAINTED) :] for place in places],
-            chunk_bytes=chunk if length + padding > chunk else None,
+            chunk_bytes=chunk
+            if max(length + padding, 0 if self._one_shot else task.aad_length) > chunk
+            else None,
             note=f"padded to {length + padding} bytes, a whole number of blocks" if padding else None,
         )
 

@@ -68,7 +68,7 @@ class Inspectable:
                 ]
                 tags = [data for output, data in parts if output.name in ("tag", "digest")]
                 ciphertext = b"".join(data for output, data in parts if output.name == "ciphertext")
-                answers[trial] = Answer(ciphertext, tag=tags[0] if tags else None)
+                answers[trial] = Answer(ciphertext, tag=b"".join(tags) or None)
         return answers
 
 
@@ -83,7 +83,7 @@ def check_promises(own: Inspectable, reference: Inspectable | None, iv_sizes: Se
     def answer(trial: Trial) -> Answer:
         asked[trial] = None
         return answers.get(trial) or Answer(
-            bytes(len(trial.message)), tag=bytes(tag_bytes) if tag_bytes else None
+            bytes(len(trial.message)), tag=bytes(trial.tag_bytes or tag_bytes) if tag_bytes else None
         )
 
     scenarios = Scenarios(operations, own.board, iv_sizes, room, answer)

@@ -13,6 +13,7 @@ from cipherbed.bench.symmetric.trial import (
     Trial,
     cycle_limit,
 )
+from cipherbed.toolchain.binding import Room
 from cipherbed.vectors.cases import KeystreamCase
 
 _FOLDED_BYTES = 4096
@@ -32,6 +33,11 @@ class TrialRunner:
         self._digests = self._algorithm.kind.digests
         room, unit = script.size_of("input"), calls.implementation.split_unit
         self.chunk = room - room % unit
+
+    @property
+    def room(self) -> Room:
+        """What one call can be given."""
+        return Room(self.chunk, self.chunk)
 
     def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:
         """Unless `read_all`, an output of several chunks is checksummed on the board."""
@@ -55,8 +61,10 @@ class TrialRunner:
 
         tag_bytes = self._algorithm.manifest.tag_bytes
         if tag_bytes and trial.direction == "forward":
-            call("final" if self._digests else "tag")
-            trace.tag = script.read("tag", trial.tag_bytes or tag_bytes)
+            wanted = trial.tag_bytes or tag_bytes
+            for size in (min(tag_bytes, wanted - start) for start in range(0, wanted, tag_bytes)):
+                call("final" if self._digests else "tag", *[size] * self._algorithm.kind.extendable)
+                trace.tags.append(script.read("tag", size))
         elif trial.tag is not None:
             script.write("tag", trial.tag)
             call("verify")
@@ -79,9 +87,9 @@ class TrialRunner:
             )
         subject = f"the {self._algorithm.kind.tag_name} of {script.occasion}"
         tag_sha256 = answer.sha256 if self._digests else None
-        if trace.tag is not None and (answer.tag is not None or tag_sha256 is not None):
+        if trace.tags and (answer.tag is not None or tag_sha256 is not None):
             checks.append(
-                Check(subject=subject, observations=[trace.tag], output=answer.tag, sha256=tag_sha256)
+                Check(subject=subject, observations=trace.tags, output=answer.tag, sha256=tag_sha256)
             )
         if verdict := trace.calls.get("verify"):
             checks.append(Check(subject=subject, observations=verdict, accepted=answer.accepted))

@@ -61,6 +61,7 @@ class Scenarios:
             (self._long_calls, any_length),
             (self._splits, any_length and not self._one_shot),
             (self._long_streams, any_length),
+            (self._squeezes, self._algorithm.kind.extendable),
             (self._iv_carries, bool(self._iv_sizes[0])),
             (self._in_place, not self._limits.no_overlap),
             (self._alignments, not self._limits.aligned_pointers),
@@ -127,6 +128,15 @@ class Scenarios:
             yield self._scenario(
                 "splits", way, self._trial(LONG_CALL_BYTES), [inputs.rounded(3, self._split_unit)]
             )
+
+    def _squeezes(self, way: Direction) -> Iterator[Scenario]:
+        """The right answer is that of one call."""
+        for length, cuts in ((LONG_CALL_BYTES, ()), *inputs.splits(self._block, 1, 1)):
+            trial = replace(self._trial(3), tag_bytes=length)
+            setups, answer = self._invoker.setups(trial), self._answer(trial)
+            calls = self._invoker.message(replace(trial, tag_cuts=cuts), answer)
+            occasion = f"an output of {_bytes(length)}{_calls(length, cuts)}"
+            yield Scenario("splits" if cuts else "long-call", occasion, [*setups, *calls], len(setups))
 
     def _iv_carries(self, way: Direction) -> Iterator[Scenario]:
         for iv in (iv for size in self._iv_sizes for iv in inputs.carry_ivs(size)):

@@ -63,7 +63,9 @@ class Trial:
     tag: bytes | None = None
     """The one to verify, going backward."""
     tag_bytes: int | None = None
-    """How much of the tag to read going forward, if not all: standards cut some short."""
+    """The size of the tag going forward, if not the usual: standards cut some short, and an XOF has any."""
+    tag_cuts: tuple[int, ...] = ()
+    """Where the inspector begins a new call for the output of an XOF."""
     empty_call: bool = False
     """Measure a call with no bytes. The message follows unmeasured, to show that the setup was right."""
 
@@ -83,7 +85,7 @@ class Trace:
     calls: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     reads: list[int] = field(default_factory=list)
     checksums: list[tuple[int, slice]] = field(default_factory=list)
-    tag: int | None = None
+    tags: list[int] = field(default_factory=list)
     length: int | None = None
 
 

@@ -44,6 +44,8 @@ class WatchedTrials:
             length = (
                 chunk if self._implementation.program.one_shot else min(length, 2 * chunk + length % chunk)
             )
+        if not self._implementation.program.one_shot:
+            aad_bytes = min(aad_bytes, 2 * chunk + aad_bytes % chunk)
         key_bytes = (self._operations.variant.key_bits or 0) // 8
         key, iv, message, aad = map(draw.randbytes, (key_bytes, iv_bytes, length, aad_bytes))
         return Trial("forward", key, iv, message, aad)
@@ -60,9 +62,10 @@ class WatchedTrials:
         if answer:
             trial = replace(trial, direction=direction, message=answer.output or b"", tag=answer.tag)
         cuts = sorted({*cuts, *range(self._chunk, len(trial.message), self._chunk)})
+        aad_cuts = range(self._chunk, len(trial.aad), self._chunk)
 
         def invocations(trial: Trial) -> list[Invocation]:
-            return [*self._invoker.setups(trial), *self._invoker.message(trial, Answer(), cuts)]
+            return [*self._invoker.setups(trial), *self._invoker.message(trial, Answer(), cuts, aad_cuts)]
 
         calls, going = invocations(trial), self._operations.going(direction)
         entries = [one.entry.removesuffix("-blocks") for one in calls]

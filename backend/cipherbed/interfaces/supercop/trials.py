@@ -10,6 +10,7 @@ from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.invoker import Invoker
 from cipherbed.bench.symmetric.runner import READ_BYTES, TrialRunner
 from cipherbed.bench.symmetric.trial import Answer, GeneratedMessage, Trace, Trial, cycle_limit
+from cipherbed.toolchain.binding import Room
 from cipherbed.vectors.cases import KeystreamCase
 
 
@@ -20,6 +21,10 @@ class SupercopTrialRunner(TrialRunner):
         super().__init__(script, calls)
         self._tag_bytes = 0 if self._digests else self._algorithm.manifest.tag_bytes or 0
         self.chunk = script.size_of("input") - self._tag_bytes
+
+    @property
+    def room(self) -> Room:
+        return Room(self.chunk, self._script.size_of("aad") if self._tag_bytes else 0)
 
     def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:
         script, trace, message, length = self._script, Trace(), trial.message, len(trial.message)
@@ -32,7 +37,7 @@ class SupercopTrialRunner(TrialRunner):
 
         if self._digests:
             trace.calls["hash"].append(self._call("hash", (length,), mode))
-            trace.tag = script.read("tag", script.size_of("tag"))
+            trace.tags = [script.read("tag", script.size_of("tag"))]
             return trace
         if not self._tag_bytes:
             trace.calls["packet"].append(self._call("packet", (0 if trial.empty_call else length,), mode))
@@ -41,7 +46,7 @@ class SupercopTrialRunner(TrialRunner):
         elif trial.direction == "forward":
             trace.calls["encrypt"].append(self._call("encrypt", (length, len(trial.aad)), mode))
             trace.length = script.read("length", 8)
-            trace.tag = script.read("output", trial.tag_bytes or self._tag_bytes, offset=length)
+            trace.tags = [script.read("output", trial.tag_bytes or self._tag_bytes, offset=length)]
         else:
             script.write("input", trial.tag or b"", offset=length)
             call = self._call("decrypt", (length + self._tag_bytes, len(trial.aad)), mode)

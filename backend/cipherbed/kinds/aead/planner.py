@@ -10,12 +10,16 @@ from cipherbed.sources.implementation import Implementation
 
 class AeadCalls(KindCalls):
     def setups(self, trial: Trial) -> list[EntryCall]:
-        calls = {"init": (), "lengths": (len(trial.aad), len(trial.message))}
+        tag_bytes = (
+            len(trial.tag or b"") or trial.tag_bytes or self.implementation.algorithm.manifest.tag_bytes
+        )
+        sizes = (len(trial.iv), tag_bytes or 0) if self.implementation.takes_sizes else ()
+        calls = {"init": sizes, "lengths": (len(trial.aad), len(trial.message))}
         return [(entry, calls[entry]) for entry in self._setup_entries]
 
     def operations(self, direction: Direction) -> dict[str, list[str]]:
         work, last = ("encrypt", "tag") if direction == "forward" else ("decrypt", "verify")
-        return {work: [*self._setup_entries, work, last]}
+        return {work: [*self._setup_entries, "aad", work, last]}
 
     @property
     def _setup_entries(self) -> list[str]:

@@ -1,11 +1,16 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Query, Response
 
 from cipherbed.catalog.listing import CatalogInfo, describe_catalog
+from cipherbed.catalog.manifest import REFERENCE
 from cipherbed.compare.view import Size
+from cipherbed.export.library.choice import choose
+from cipherbed.export.library.folder import with_record
+from cipherbed.export.library.package import as_zip
 from cipherbed.server.accounts.auth import Member, Reader
 from cipherbed.server.catalog.schemas import MissingOfAlgorithm
+from cipherbed.server.kit.files import attachment, file_route
 from cipherbed.server.results import missing_runs
 from cipherbed.server.results.schemas import Missing
 from cipherbed.server.runtime import Server
@@ -37,3 +42,16 @@ def queue_missing_of_algorithm(
     """Submit those runs. What is queued already is not queued again."""
     with server.transaction(notify=True) as db:
         return missing_runs.queue_missing_of_algorithm(db, caller, algorithm, key_bits)
+
+
+@router.get("/catalog/{algorithm}/library", **file_route("application/zip"))
+def export_library(
+    algorithm: Slug,
+    caller: Reader,
+    implementation: Annotated[str, Query(max_length=100)] = REFERENCE,
+    key_bits: Size | None = None,
+) -> Response:
+    """Its code as a library for Arduino, PlatformIO or make, with an example."""
+    (variant,) = choose([algorithm], implementation, key_bits, {})
+    name = f"cipherbed-{variant.algorithm}-{variant.implementation}.zip"
+    return attachment(name, as_zip(with_record([variant])), "application/zip")

@@ -11,8 +11,12 @@
 #endif
 #define CB_AES_ROUNDS (CB_AES_KEY_BITS / 32 + 6)
 
+#ifndef CB_AES_ROUND_KEYS /* An implementation's own header may give them another form. */
+#define CB_AES_ROUND_KEYS uint8_t round_keys[16 * (CB_AES_ROUNDS + 1)]
+#endif
+
 typedef struct {
-    uint8_t round_keys[16 * (CB_AES_ROUNDS + 1)];
+    CB_AES_ROUND_KEYS;
 } cb_aes_ctx;
 
 void cb_aes_key_setup(cb_aes_ctx *ctx, const uint8_t key[CB_AES_KEY_BITS / 8]);

@@ -35,7 +35,7 @@ static void next_block(void *context, uint8_t *block)
 
 void cb_ctr_encrypt(cb_ctr_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
 {
-#if CB_BASE_NAME(has_block_runs)
+#if CB_BASE_NAME(has_block_runs) || CB_BASE_NAME(has_ctr_run)
     const uint8_t left = ctx->left;
 
     if (length >= (size_t)left + BLOCK) {

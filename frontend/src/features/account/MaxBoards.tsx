@@ -9,11 +9,12 @@ import { useChangeUser } from "./queries";
 export function MaxBoards({ user }: { user: User }) {
   const saved = String(user.most_boards ?? "");
   const change = useChangeUser();
-  const [text, setText] = useState(saved);
+  const [draft, setDraft] = useState<string>();
+  const text = draft ?? saved;
   const [refusal, setRefusal] = useState<string>();
 
   function refuse(reason: string) {
-    setText(saved);
+    setDraft(undefined);
     setRefusal(`Not saved: ${reason}`);
   }
 
@@ -39,7 +40,7 @@ export function MaxBoards({ user }: { user: User }) {
       value={text}
       error={refusal}
       onChange={(event) => {
-        setText(event.target.value);
+        setDraft(event.target.value);
         setRefusal(undefined);
       }}
       onBlur={save}

@@ -59,7 +59,7 @@ export function Users() {
               },
               {
                 title: "Most boards at once",
-                cell: (user) => <MaxBoards key={user.most_boards} user={user} />,
+                cell: (user) => <MaxBoards user={user} />,
               },
               { title: "Created", kind: "nowrap", cell: (user) => dateTime(user.created_at) },
               {

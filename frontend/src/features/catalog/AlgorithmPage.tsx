@@ -4,7 +4,7 @@ import { Fragment } from "react";
 
 import type { Algorithm, Catalog } from "@/api/types";
 import { useLiveResults } from "@/features/jobs/queries";
-import { bytes, leaks, NO_FIGURE, sentence } from "@/lib/format";
+import { bytes, leaks, NO_FIGURE, sentence, sizes } from "@/lib/format";
 import { DataTable } from "@/ui/DataTable";
 import { AlgorithmLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
@@ -14,6 +14,7 @@ import { usePathPart } from "@/ui/useUrlState";
 
 import { AlgorithmResults } from "./AlgorithmResults";
 import { kindOf } from "./kinds";
+import { LibraryDownload } from "./LibraryDownload";
 import { useBoardName, useCatalog } from "./queries";
 import { SecurityTag, StatusTag } from "./SecurityTag";
 
@@ -82,6 +83,7 @@ function About({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog 
           "IV bits": algorithm.iv_bits.join(", "),
           Block: algorithm.block_bytes && bytes(algorithm.block_bytes),
           [sentence(kind?.tag_name ?? "tag")]: algorithm.tag_bytes && bytes(algorithm.tag_bytes),
+          Sizes: sizes(algorithm.sizes),
           Standard: algorithm.standard,
           "Written from": algorithm.specification,
           "Built on": links(catalog.algorithms.filter(({ slug }) => slug === algorithm.base)),
@@ -94,10 +96,11 @@ function About({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog 
 
 function Status({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog }) {
   const { security, evidence, patents, key_sizes } = algorithm;
-  const sizes = key_sizes.map(({ key_bits, security: { status, reason, bits } }) => (
+  const strengths = key_sizes.map(({ key_bits, security: { status, reason, bits, post_quantum } }) => (
     <div key={key_bits}>
       {key_bits && `${key_bits}-bit: `}
       <StatusTag status={status} reason={reason} /> {bits && `${bits} bits of strength`}
+      {post_quantum && ", post-quantum"}
     </div>
   ));
   return (
@@ -108,7 +111,7 @@ function Status({ algorithm, catalog }: { algorithm: Algorithm; catalog: Catalog
       <Facts
         facts={{
           // Plain arithmetic has no security, so its sizes have no status to show.
-          Status: kindOf(catalog, algorithm)?.has_security && sizes,
+          Status: kindOf(catalog, algorithm)?.has_security && strengths,
           Security: security.note,
           Source: security.source,
           Patents: patents,
@@ -137,7 +140,10 @@ function Usage({ algorithm }: { algorithm: Algorithm }) {
 function Implementations({ algorithm }: { algorithm: Algorithm }) {
   const boardName = useBoardName();
   return (
-    <Section title="Implementations">
+    <Section
+      title="Implementations"
+      about="A download is a library for Arduino, PlatformIO or make, with an example."
+    >
       <DataTable<Algorithm["implementations"][number]>
         label="Implementations"
         rows={algorithm.implementations}
@@ -169,6 +175,11 @@ function Implementations({ algorithm }: { algorithm: Algorithm }) {
                 ))}
               </>
             ),
+          },
+          {
+            title: "Code",
+            kind: "nowrap",
+            cell: (one) => one.exportable && <LibraryDownload algorithm={algorithm} implementation={one} />,
           },
         ]}
       />

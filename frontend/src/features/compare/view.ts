@@ -33,6 +33,7 @@ export const METRICS: Record<Comparison["metrics"][number], string> = {
   ram: "RAM",
   stack: "Stack",
   flash: "Flash",
+  air: "Bytes on the air",
   energy: "Energy (estimate)",
 };
 

@@ -16,10 +16,12 @@ export const DEFAULTS = {
   board: "uno",
   purpose: "aead",
   bytes: "",
+  aad_bytes: "",
   ram: "",
   flash: "",
   ms: "",
   key_bits: "",
+  post_quantum: "",
   rank: "time",
   weak: "",
   broken: "",
@@ -31,6 +33,7 @@ export const RANKS: Record<Budget["rank"], string> = {
   time: "Fastest",
   ram: "Least RAM",
   flash: "Least flash",
+  air: "Fewest bytes on the air",
 };
 
 const PURPOSES: Record<Budget["purpose"], string> = {
@@ -60,14 +63,16 @@ export function BudgetForm({ asked, onChange }: Props) {
       label={label}
       value={asked[name]}
       data={Object.entries(titles).map(([value, title]) => ({ value, label: title }))}
-      onChange={(event) => onChange({ [name]: event.target.value })}
+      onChange={(event) =>
+        onChange({ [name]: event.target.value, ...(name === "purpose" && { aad_bytes: "" }) })
+      }
     />
   );
-  const amount = (name: string, label: string, otherwise: number | null | undefined) => (
+  const amount = (name: string, label: string, otherwise: number | string | null | undefined) => (
     <Amount
       label={label}
       value={asked[name] ?? ""}
-      placeholder={otherwise ? count(otherwise) : "Any"}
+      placeholder={typeof otherwise === "number" ? count(otherwise) : (otherwise ?? "Any")}
       whole={name !== "ms"}
       onChange={(value) => onChange({ [name]: value })}
     />
@@ -78,12 +83,19 @@ export function BudgetForm({ asked, onChange }: Props) {
       {select("board", "Board", Object.fromEntries(boards.map(({ slug, name }) => [slug, name])))}
       <div className={classes.wide}>{select("purpose", "To", PURPOSES)}</div>
       {amount("bytes", "Packet, bytes", 128)}
+      {asked.purpose === "aead" && amount("aad_bytes", "Associated data, bytes", "None")}
       {amount("ram", "RAM, bytes", board?.ram_bytes)}
       {amount("flash", "Flash, bytes", board?.flash_bytes)}
       {amount("ms", "Time, ms", null)}
       {amount("key_bits", "Key bits, at least", null)}
-      {select("rank", "Rank by", RANKS)}
+      <div className={classes.wide}>{select("rank", "Rank by", RANKS)}</div>
       <div className={`${classes.wide} ${classes.checks}`}>
+        <Checkbox
+          size="xs"
+          label="Post-quantum only"
+          checked={asked.post_quantum === "true"}
+          onChange={({ target }) => onChange({ post_quantum: target.checked ? "true" : "" })}
+        />
         <Checkbox
           size="xs"
           label="Include legacy and unstudied"

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/types";
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
-import { leaks, NO_FIGURE } from "@/lib/format";
+import { leaks, NO_FIGURE, sizes } from "@/lib/format";
 import { type Column, DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
 import { BasisTag, Tag } from "@/ui/tags";
@@ -8,6 +8,8 @@ import { BasisTag, Tag } from "@/ui/tags";
 import classes from "./fits.module.css";
 
 type Candidate = Schemas["Candidate"];
+
+const HEDGES = { measured: "", "at-most": "at most ", "worst-sample": "worst seen " };
 
 export function Candidates({ label, candidates }: { label: string; candidates: Candidate[] }) {
   const missed = candidates.some((one) => one.lacks.length > 0);
@@ -25,7 +27,7 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
       name === "time" && !one.time && one.lacks.length === 0 ? (
         <span className="quiet">not measured</span>
       ) : (
-        <Usage usage={one[name]} hedge={name === "time" && one.certainty === "at-most" ? "at most " : ""} />
+        <Usage usage={one[name]} hedge={name === "time" ? HEDGES[one.certainty ?? "measured"] : ""} />
       ),
   });
   return (
@@ -52,12 +54,22 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
           title: "Strength",
           kind: "nowrap",
           width: "8%",
-          cell: ({ security_bits }) => (security_bits ? `${security_bits} bits` : NO_FIGURE),
+          cell: ({ security_bits, post_quantum, wire_bytes }) => (
+            <>
+              {security_bits ? `${security_bits} bits` : NO_FIGURE}
+              {post_quantum && "public_key" in wire_bytes && <div className="quiet">post-quantum</div>}
+            </>
+          ),
         },
         ...(missed ? [lacks] : []),
         usage("Time", "time"),
         usage("RAM", "ram"),
         usage("Flash", "flash"),
+        {
+          title: "On the air",
+          kind: "number",
+          cell: ({ air, wire_bytes }) => <span title={sizes(wire_bytes)}>{air?.text ?? NO_FIGURE}</span>,
+        },
         {
           title: "Run",
           kind: "number",

@@ -2,7 +2,7 @@ import { Group, Progress, Stack, Text } from "@mantine/core";
 
 import type { BoardType, Run } from "@/api/types";
 import { GREY, PALETTE } from "@/charts/style";
-import { bytes, percent } from "@/lib/format";
+import { bytes, percent, sizes } from "@/lib/format";
 import { Legend } from "@/ui/Legend";
 import { Section } from "@/ui/Page";
 import { BasisTag } from "@/ui/tags";
@@ -22,6 +22,7 @@ export function Footprint({ run, board }: { run: Run; board: BoardType | undefin
         parts={{ static: size.static_ram_bytes, context: size.context_bytes, stack: run.stack_bytes }}
       />
       <Usage title="Flash" capacity={board?.flash_bytes} parts={{ "code and tables": size.flash_bytes }} />
+      {Object.keys(run.wire_bytes).length > 0 && <span>Sends: {sizes(run.wire_bytes)}</span>}
       <Text size="xs" c="dimmed">
         With the harness, the whole image takes {bytes(size.image_flash_bytes)} of flash and{" "}
         {bytes(size.image_ram_bytes)} of RAM before its stack.

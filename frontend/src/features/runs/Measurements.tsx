@@ -11,6 +11,20 @@ function perByte({ cycles, workload: { bytes } }: Measurement): number | null {
   return cycles !== null && typeof bytes === "number" && bytes > 0 ? cycles / bytes : null;
 }
 
+function Time({ measurement: { seconds, cycles, spread, retries } }: { measurement: Measurement }) {
+  const time = (value: number) => format.seconds(cycles ? (value * seconds) / cycles : value);
+  return (
+    <>
+      {format.seconds(seconds)}
+      {retries && (
+        <Text size="xs" c="dimmed">
+          mean {time(spread.mean)}, worst {time(spread.maximum)}
+        </Text>
+      )}
+    </>
+  );
+}
+
 export function Measurements({ run }: { run: Run }) {
   const counters = unique(run.measurements.flatMap((one) => Object.keys(one.counters)));
   const counted = run.measurements.some((one) => one.cycles !== null);
@@ -43,7 +57,7 @@ export function Measurements({ run }: { run: Run }) {
             kind: "number",
             cell: (one) => format.optional(perByte(one), format.decimal),
           },
-          { title: "Time", kind: "number", cell: (one) => format.seconds(one.seconds) },
+          { title: "Time", kind: "number", cell: (one) => <Time measurement={one} /> },
           ...counters.map((name) => ({
             title: format.sentence(name.replaceAll("_", " ")),
             kind: "number" as const,
@@ -54,7 +68,9 @@ export function Measurements({ run }: { run: Run }) {
             title: "Samples",
             kind: "nowrap",
             cell: (one) =>
-              one.timing === "varies" ? (
+              one.retries ? (
+                `${format.count(one.samples)}; it tries until it succeeds`
+              ) : one.timing === "varies" ? (
                 <Tag tone="warn">timing varies with the data</Tag>
               ) : (
                 `${format.count(one.samples)}${one.timing === "no-variation" ? ", all equal" : ""}`

@@ -22,6 +22,7 @@ export interface Draft {
   quick: boolean;
   profile: boolean;
   lengths: string;
+  aadLengths: string;
   samples: string;
   seed: string;
   name: string;
@@ -43,6 +44,7 @@ export const EMPTY_DRAFT: Draft = {
   quick: false,
   profile: false,
   lengths: "",
+  aadLengths: "",
   samples: "",
   seed: "1",
   name: "",
@@ -59,6 +61,7 @@ export interface Choices {
   workloads: Axis[];
   canScale: boolean;
   takesMessage: boolean;
+  takesAad: boolean;
 }
 
 export const unitKey = (board: Board) => `${board.lab}/${board.name}`;
@@ -104,12 +107,14 @@ export function choicesFor(draft: Draft, catalog: Catalog): Choices {
     workloads: merged(algorithms.flatMap((algorithm) => algorithm.workloads)),
     canScale: algorithms.some((algorithm) => kindOf(catalog, algorithm)?.can_scale),
     takesMessage: algorithms.some((algorithm) => kindOf(catalog, algorithm)?.takes_lengths),
+    takesAad: algorithms.some((algorithm) => algorithm.takes_aad),
   };
   const { source } = draft;
   if (!source) return library;
   const asNew = {
     keyBits: source.key_bits.map(String),
     takesMessage: kindOf(catalog, source)?.takes_lengths ?? false,
+    takesAad: kindOf(catalog, source)?.may_take_aad ?? false,
   };
   return {
     ...library,
@@ -133,16 +138,20 @@ export function applicable(draft: Draft, choices: Choices): Draft {
     workloads: still(choices.workloads, draft.workloads),
     quick: draft.quick && choices.canScale,
     lengths: choices.takesMessage ? draft.lengths : "",
+    aadLengths: choices.takesAad ? draft.aadLengths : "",
   };
 }
 
 const MAX_MESSAGE_BYTES = 65_536;
 
 /** Only what cannot be sent at all. The server knows the limits, and the preview shows its words. */
-export function mistakesIn(draft: Draft): Record<"lengths" | "samples" | "seed", string | undefined> {
+export function mistakesIn(
+  draft: Draft,
+): Record<"lengths" | "aadLengths" | "samples" | "seed", string | undefined> {
   const single = (text: string) => (text.trim() ? notWhole(text.trim()) : undefined);
   return {
     lengths: mistakeInList(draft.lengths, MAX_MESSAGE_BYTES),
+    aadLengths: mistakeInList(draft.aadLengths, MAX_MESSAGE_BYTES),
     samples: single(draft.samples),
     seed: single(draft.seed),
   };
@@ -168,6 +177,7 @@ export function requestOf(draft: Draft, choices: Choices, units: Board[]): JobRe
     key_bits: draft.keyBits.map(Number),
     iv_bits: draft.ivBits.map(Number),
     bytes: unique(listed(draft.lengths).map(Number)),
+    aad_bytes: unique(listed(draft.aadLengths).map(Number)),
     operations: draft.operations,
     samples: draft.samples.trim() ? Number(draft.samples) : null,
     seed: Number(draft.seed.trim() || EMPTY_DRAFT.seed),

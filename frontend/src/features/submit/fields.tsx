@@ -172,6 +172,13 @@ export function DetailFields({ draft, onChange, choices }: Props & { choices: Ch
         {choices.takesMessage && (
           <TextInput label="Message bytes" placeholder="Default, or as in 16 128 1024" {...text("lengths")} />
         )}
+        {choices.takesAad && (
+          <TextInput
+            label="Associated data, bytes"
+            placeholder="None, or as in 0 16"
+            {...text("aadLengths")}
+          />
+        )}
         <TextInput label="Samples" placeholder="Default" inputMode="numeric" {...text("samples")} />
         <TextInput label="Seed" inputMode="numeric" {...text("seed")} />
         {axes("workloads", "Workload")}

@@ -14,6 +14,8 @@ enum { LSL, LSR, ASR, ROR };
 
 /* An XScale's multiplier ends early if these bits of its second operand are all alike. */
 static const uint32_t MULTIPLIER_BITS = 0xffff8000;
+/* It takes its full time if these are not. For an unsigned long product, only zeros count as alike. */
+static const uint32_t MULTIPLIER_TOP_BITS = 0xf8000000;
 
 typedef struct {
     uint32_t value;
@@ -208,7 +210,10 @@ static void multiply(uint32_t word, bool is_long, bool accumulates, bool sets_fl
     taint result = either(registers[register_at(word, 0)], by.of);
     if (accumulates)
         result = either(result, either(registers[low], is_long ? registers[high] : PUBLIC));
-    if (ends_early)
+    uint32_t public_top = MULTIPLIER_TOP_BITS & ~(uint32_t)by.of.bits;
+    bool is_unsigned = is_long && !bit(word, 22);
+    bool takes_full_time = (by.value & public_top) && (is_unsigned || (~by.value & public_top));
+    if (ends_early && !takes_full_time)
         taint_decides(ON_DURATION, tainted(by.of.bits & MULTIPLIER_BITS, by.of.secrets), by.value);
 
     set(high, whole(result));

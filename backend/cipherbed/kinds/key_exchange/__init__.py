@@ -1,0 +1,1 @@
+"""Key exchanges in which both sides do the same, such as X25519."""

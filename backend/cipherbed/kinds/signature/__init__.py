@@ -1,0 +1,1 @@
+"""Signatures on byte strings."""

@@ -1,0 +1,46 @@
+/* The operations share one workspace, which has room for the arguments of the largest that is linked. */
+#include "entry.h"
+
+union {
+#ifdef CB_LINKS_KEYGEN
+    struct {
+        uint8_t public_key[CB_PUBLIC_KEY_BYTES], seed[CB_SEED_BYTES], secret_key[CB_SECRET_KEY_BYTES];
+    } keygen;
+#endif
+#ifdef CB_LINKS_SIGN
+    struct {
+        uint8_t secret_key[CB_SECRET_KEY_BYTES], signature[CB_SIGNATURE_BYTES];
+    } sign;
+#endif
+#ifdef CB_LINKS_VERIFY
+    struct {
+        uint8_t public_key[CB_PUBLIC_KEY_BYTES], signature[CB_SIGNATURE_BYTES];
+    } verify;
+#endif
+} cb_buffer_workspace CB_ALIGNED;
+
+CB_BUFFER(input, CB_MESSAGE_BYTES);
+
+#ifdef CB_LINKS_KEYGEN
+void cb_entry_keygen(void)
+{
+    cb_status = (int16_t)CB(keygen)(cb_buffer_workspace.keygen.public_key,
+                                    cb_buffer_workspace.keygen.secret_key, cb_buffer_workspace.keygen.seed);
+}
+#endif
+
+#ifdef CB_LINKS_SIGN
+void cb_entry_sign(void)
+{
+    cb_status = (int16_t)CB(sign)(cb_buffer_workspace.sign.signature, cb_buffer_input, CB_ARGUMENT(0),
+                                  cb_buffer_workspace.sign.secret_key);
+}
+#endif
+
+#ifdef CB_LINKS_VERIFY
+void cb_entry_verify(void)
+{
+    cb_status = (int16_t)CB(verify)(cb_buffer_workspace.verify.signature, cb_buffer_input, CB_ARGUMENT(0),
+                                    cb_buffer_workspace.verify.public_key);
+}
+#endif

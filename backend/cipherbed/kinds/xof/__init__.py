@@ -1,0 +1,1 @@
+"""Hashes whose output has any length."""

@@ -1,0 +1,7 @@
+#define CB_SQUEEZES
+#include "entries/digest.h"
+
+void cb_entry_init(void)
+{
+    CB(init)(&cb_buffer_context);
+}
