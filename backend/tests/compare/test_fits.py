@@ -152,7 +152,7 @@ def test_the_runs_cover_every_cipher_and_mode_that_the_filters_admit():
 def test_public_key_runs_have_the_size_that_was_asked_for_and_all_get_listed(cell, purpose, key_bits, size):
     asked = budget(board="pxa255", purpose=purpose, key_bits=key_bits)
     specs = required_runs(asked)
-    assert {spec.variant.key_bits for spec in specs} == {size}
+    assert {spec.variant.key_bits for spec in specs} == {size, None}  # A curve has one size.
     cells = [made for spec in specs for made in results_of(cell, asked, spec)]
     fitting = fit(asked, cells)
     assert (len(fitting.fits), fitting.left_out, fitting.missing) == (len(specs), [], [])
@@ -182,11 +182,12 @@ def test_missing_is_decided_by_variant_and_length(cell):
 def test_the_command_measures_here_when_there_is_no_server(cli, monkeypatch):
     for name in ("CIPHERBED_URL", "CIPHERBED_TOKEN"):
         monkeypatch.delenv(name, raising=False)
-    done = cli("fits", "--board", "uno", "--bytes", 20, "--json")
+    question = ("fits", "--board", "uno", "--purpose", "hash", "--bytes", 20)
+    done = cli(*question, "--json")
     first = done.json["fits"][0]
     assert (done.returncode, done.json["missing"]) == (0, [])
-    assert (first["authenticated"], first["security_bits"], first["certainty"]) == (True, 128, "measured")
-    assert cli("fits", "--board", "uno", "--bytes", 20, "--ram", 10).returncode == 1
+    assert (first["algorithm"], first["security_bits"], first["certainty"]) == ("sha-256", 128, "measured")
+    assert cli(*question, "--ram", 10).returncode == 1
     refused = cli("fits", "--board", "uno", "--basis", "measured")
     assert (refused.returncode, "--device names a real board" in refused.stderr) == (2, True)
 
@@ -211,9 +212,9 @@ def test_a_variant_that_leaks_is_passed_over_only_for_a_clean_one_that_fits(cell
 
 
 def test_a_result_from_before_the_inspector_is_measured_again(cell):
-    (spec,) = [
-        one for one in required_runs(budget(purpose="aead")) if one.variant.implementation == "portable"
-    ]
+    spec = next(
+        one for one in required_runs(budget(purpose="aead")) if one.variant.algorithm == "ascon-aead128"
+    )
     same = {"variant": spec.variant.model_dump(), "workload": spec.tasks[0].workload}
     for inspected in (True, False):
         missing = missing_runs(budget(purpose="aead"), [cell("ascon-aead128", inspected=inspected, **same)])

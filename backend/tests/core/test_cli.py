@@ -101,7 +101,7 @@ def test_verify_fails_when_one_byte_is_changed(cli, vector_file, field):
 
 def test_verify_skips_what_it_cannot_check_and_fails_if_that_is_all(cli, vector_file):
     odd = [CASE | {"key": "00"}, CASE | {"input": "00"}, CASE | {"iv": "00"}]
-    done = cli("verify", vector_file(CASE, *odd), "--board", "host")
+    done = cli("verify", vector_file(CASE, *odd), "--board", "host", "--impl", "portable")
     assert (done.returncode, "1 passed, 0 failed, 3 skipped" in done.stdout) == (0, True)
     assert "case 2 is skipped: its key has 8 bits; aes takes: 128, 192, 256" in done.stdout
     for cases in (odd, []):

@@ -65,7 +65,7 @@ def test_all_assembly_has_ceilings():
     assert set(CEILINGS) >= {
         (algorithm.slug, key_bits, name)
         for algorithm in load_catalog().featured
-        if algorithm.kind.name in ("block", "hash", "aead")
+        if algorithm.kind.name in ("block", "hash", "aead") and not algorithm.base
         for name, implementation in algorithm.manifest.implementations.items()
         if implementation.language == "assembly"
         for key_bits in algorithm.manifest.key_bits or [None]

@@ -105,7 +105,7 @@ def test_all_has_only_the_pairs_that_a_base_features():
     in_all = {spec.variant.algorithm for spec in expand(Selection(algorithms=["all"], boards=["host"]))}
     assert {slug for slug in in_all if catalog[slug].base} == {
         *("aes-cbc", "aes-cfb", "aes-ctr", "aes-cmac", "hmac-sha-256"),
-        *("hight-cbc", "lea-cbc", "present-cbc"),
+        *("aes-gcm", "aes-ccm", "hight-cbc", "lea-cbc", "present-cbc"),
     }
     assert {"sea-ctr", "xtea-cfb", "present-cmac", "hmac-sha-1"} <= catalog.keys()
     assert not {"sea-cmac", "hmac-ascon-hash256"} & catalog.keys()

@@ -49,7 +49,7 @@ def test_a_delay_in_it_fails_a_gate(cli, sample, saved, tmp_path):
     assert cli("gate", gate_file, "--accept").returncode == 0
 
     (name,) = (name for name, text in files.items() if "int crypto_aead_encrypt" in text)
-    call = "their_aead128_aad("
+    call = "their_ascon_aead128_aad("
     delay = "for (volatile unsigned i = 100 * (unsigned)adlen; i; i--); "
     saved(files | {name: files[name].replace(call, delay + call, 1)}, "src")
     done = cli("gate", gate_file, "--json")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cipherbed.bench.symmetric import reference
+from cipherbed.bench import host_build
 from cipherbed.toolchain import machine
 from cipherbed_agent import sandbox
 from cipherbed_agent.boards.process import ProcessBoard
@@ -156,7 +156,7 @@ def test_a_sandbox_that_breaks_and_is_repaired(run, toy, tmp_path, monkeypatch, 
 
 def test_a_host_that_cannot_run_the_reference_does_not_weaken_the_check(run, toy, monkeypatch):
     fault = Observations(fault=Fault(outcome="lab-fault", reason="the image could not be started"))
-    monkeypatch.setattr(reference, "play", lambda *_: fault)
+    monkeypatch.setattr(host_build, "play", lambda *_: fault)
     assert (
         run(toy() | {"other.h": "/* a source that no other test has run */"}, "uno")[0].outcome == "lab-fault"
     )
