@@ -31,6 +31,7 @@ CB_INLINE uint16_t cb_sign_mask16(uint16_t x)
 
 CB_INLINE uint32_t cb_sign_mask32(uint32_t x)
 {
+    // cppcheck-suppress shiftTooManyBitsSigned ; gcc and clang both copy the sign.
     uint32_t mask = (uint32_t)((int32_t)x >> 31);
     CB_OPAQUE(mask);
     return mask;

@@ -24,6 +24,7 @@ typedef struct {
 /* Algorithm 34. Their seed is made again for each attempt, which costs less than to keep it. */
 CB_NOINLINE void sample_masks(signer *g, const uint8_t key[SEED], uint16_t kappa)
 {
+    // cppcheck-suppress ctuuninitvar ; cb_ml_dsa_response_vector has set it.
     const size_t length = cb_ml_dsa_packed_bytes(1, g->y.width);
     uint8_t seed[DIGEST + 2], *out = g->signature + g->p->commitment_bytes;
     cb_sponge sponge;

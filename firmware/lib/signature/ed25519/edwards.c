@@ -98,6 +98,7 @@ static bool is_zero(cb_u256 a)
 /* 5.1.3. It leaves x = 0 with a sign to the caller, who refuses both of those points for their order. */
 CB_NOINLINE bool decode(point *p, const uint8_t in[32])
 {
+    // cppcheck-suppress ctuuninitvar ; Only their addresses are taken.
     cb_word *u = p->z, *v = p->t;
     cb_u256 w;
 

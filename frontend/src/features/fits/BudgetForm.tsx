@@ -48,6 +48,8 @@ const PURPOSES: Record<Budget["purpose"], string> = {
 
 const TYPING_MILLISECONDS = 300;
 
+const PURPOSES_WITH_AAD = ["aead"];
+
 interface Props {
   asked: Search;
   onChange: (change: Search) => void;
@@ -83,7 +85,8 @@ export function BudgetForm({ asked, onChange }: Props) {
       {select("board", "Board", Object.fromEntries(boards.map(({ slug, name }) => [slug, name])))}
       <div className={classes.wide}>{select("purpose", "To", PURPOSES)}</div>
       {amount("bytes", "Packet, bytes", 128)}
-      {asked.purpose === "aead" && amount("aad_bytes", "Associated data, bytes", "None")}
+      {PURPOSES_WITH_AAD.includes(asked.purpose ?? "") &&
+        amount("aad_bytes", "Associated data, bytes", "None")}
       {amount("ram", "RAM, bytes", board?.ram_bytes)}
       {amount("flash", "Flash, bytes", board?.flash_bytes)}
       {amount("ms", "Time, ms", null)}
