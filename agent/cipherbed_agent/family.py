@@ -49,8 +49,10 @@ class ExternalLibraries(Table):
 
 
 class UploadSettings(Table):
-    """What other harnesses call this family."""
+    """For users' code: what other harnesses call this family, and how it gets a heap."""
 
+    objcopy: str
+    heap_bytes: int = Field(description="The most. On bare metal, the inspector's alone has that much")
     supercop_architectures: list[str]
     felics_macro: str
 

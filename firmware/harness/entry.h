@@ -26,6 +26,14 @@
 #endif
 #define CB_BUFFER(name, size) uint8_t cb_buffer_##name[size] CB_ALIGNED
 
+/* Code that calls randombytes is given neither. */
+#ifndef CB_SEED_BYTES
+#define CB_SEED_BYTES 0
+#endif
+#ifndef CB_COINS_BYTES
+#define CB_COINS_BYTES 0
+#endif
+
 /* Here, so that it is compiled exactly as the entries are. */
 void cb_empty_entry(void)
 {

@@ -1,4 +1,4 @@
-/* What a C++ compiler expects of its library, for code that throws nothing and has no heap. */
+/* What a C++ compiler expects of its library, for code that throws nothing. */
 
 __attribute__((weak)) void __cxa_pure_virtual(void)
 {
@@ -6,7 +6,7 @@ __attribute__((weak)) void __cxa_pure_virtual(void)
     }
 }
 
-/* operator delete, which every virtual destructor names. */
+/* operator delete, which every virtual destructor names. Code that allocates has the heap's. */
 __attribute__((weak)) void _ZdlPv(void *object)
 {
     (void)object;

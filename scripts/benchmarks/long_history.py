@@ -62,7 +62,7 @@ _COPIES = {
 
 
 def first_commit(pipeline: httpx.Client) -> dict[str, object]:
-    files = {name: text.encode() for name, text in scaffold("toy", "block", adapter=False).items()}
+    files = {name: text.encode() for name, text in scaffold("toy", "block").items()}
     request = {"boards": ["uno"], "samples": 2, "project": "sensor", "branch": "main", "commit": "first"}
     parts = {"source": ("toy.tar.gz", pack("toy", files))}
     job = checked(pipeline.post("/jobs", data={"job": json.dumps(request)}, files=parts)).json()

@@ -19,6 +19,7 @@ class Check(Model):
     case: int | None = Field(default=None, description="The test vector that it belongs to")
     observations: list[int]
     output: Blob | None = None
+    other_than: Blob | None = Field(default=None, description="A forged tag, which the output must not be")
     sha256: Blob | None = None
     checksum: int | None = None
     folded: Blob | None = Field(default=None, description="The XOR of the output's pieces of this length")
@@ -45,6 +46,7 @@ class Expected(Model):
     activities: list[str] = Field(description="For each observation, what the board is doing")
     checks: list[Check]
     recipes: list[MeasurementPlan]
+    heap_peaks: list[int] = Field(default=[], description="The observations of them, if the image has a heap")
     stack_shortfall_reason: str | None = Field(
         default=None, description="If a stack overflow means `does-not-fit`: why"
     )

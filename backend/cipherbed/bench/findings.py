@@ -75,4 +75,5 @@ class Findings(Model):
     failure: Failure | None = None
     assessment: Assessment = Assessment()
     stack_bytes: list[int | None] = Field(default=[], description="For each task: the deepest stack pointer")
+    heap_bytes: int = 0
     masks_interrupts: bool = False

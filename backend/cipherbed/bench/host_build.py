@@ -52,6 +52,9 @@ class HostBuild:
             raise self.failure(f"does not build: {self.built.error}", Outcome.BUILD_FAILED)
         self.image: Image = self.built.image
 
+    def script(self) -> Script:
+        return Script(self.image, self._implementation.max_cycles)
+
     def play(self, script: Script) -> list[Observation]:
         """Its checks must pass."""
         expected, observations = self.observe(script)

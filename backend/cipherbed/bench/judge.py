@@ -35,8 +35,15 @@ def judge(expected: Expected, observations: Observations) -> Result:
         ]
     except _Malformed as error:
         return _mismatch(str(error))
+    peaks = [
+        int.from_bytes(observations.steps[place].output or b"", "little") for place in expected.heap_peaks
+    ]
     return Result(
-        outcome=Outcome.PASSED, check=expected.check, measurements=measurements, **dict(findings.assessment)
+        outcome=Outcome.PASSED,
+        check=expected.check,
+        measurements=measurements,
+        heap_bytes=max(peaks, default=None),
+        **dict(findings.assessment),
     )
 
 
@@ -92,6 +99,8 @@ def _complaint(check: Check, observed: Sequence[Observation]) -> str | None:
     output = b"".join(observation.output or b"" for observation in observed)
     if check.output is not None and output != check.output:
         return difference(output, check.output)
+    if output == check.other_than:
+        return "is the one that the case marks as wrong"
     if check.sha256 is not None and (digest := hashlib.sha256(output).digest()) != check.sha256:
         return f"has the SHA-256 {digest.hex()}, not {check.sha256.hex()}"
     if check.checksum is not None and observed[0].checksum != check.checksum:

@@ -92,7 +92,7 @@ def _algorithms(names: Sequence[str]) -> Iterator[_Wanted]:
 
 
 def _uploaded(names: Sequence[str], source: Source) -> Iterator[_Wanted]:
-    for name in names or [new_slug(source)]:
+    for name in names or [source.implements or new_slug(source)]:
         if fold(name) == ALL:
             raise InputError("Name the algorithm that the source implements, or none if it is a new one.")
         if name == new_slug(source):
@@ -151,6 +151,8 @@ def _runs(item: _Wanted, boards: Sequence[BoardType], selection: Selection) -> I
                     samples=samples,
                     seed=selection.seed,
                     profile=selection.profile,
+                    max_cycles=selection.max_cycles,
+                    credit=item.source.credit if item.source else None,
                 )
     if not found:
         raise _NoRuns(problem)

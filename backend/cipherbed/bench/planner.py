@@ -35,6 +35,9 @@ class Planner(ABC):
     has_large_stack = False
     """Whether sound code may take any stack. Its depth is then found first, to see if it fits."""
 
+    table_noun = "table"
+    """For what `table_bytes` gives."""
+
     def __init__(self, implementation: Implementation, variant: Variant) -> None:
         self.implementation = implementation
         self.algorithm = implementation.algorithm
@@ -69,6 +72,10 @@ class Planner(ABC):
     def case_room(self, cases: Collection[Case], board: BoardType) -> Room:
         """The same, for test vectors."""
         return USUAL_ROOM
+
+    def may_work_in_place(self, room: Room, board: BoardType) -> bool:
+        """Whether one buffer may be both input and output, to hold a message that is longer than usual."""
+        return False
 
     def too_long(self, case: Case, board: BoardType) -> str | None:
         """Why this board cannot run a test vector that the variant could, if it cannot."""

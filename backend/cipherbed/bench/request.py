@@ -7,11 +7,13 @@ from pydantic import ConfigDict, Field, model_validator
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.variant import Variant
 from cipherbed.errors import InputError
+from cipherbed.sources.manifest import Credit, credited
 from cipherbed.toolchain.compilers import label_on
 from cipherbed_agent.contract import Model
 
 MAX_MESSAGE_BYTES = 65_536
 MAX_SAMPLES = 1_000
+MAX_CALL_CYCLES = 10**11
 MAX_RUNS = 5_000
 MAX_RUN_SAMPLES = 10_000
 """Of all a run's measurements together."""
@@ -65,6 +67,12 @@ class Selection(Model):
         default=False, description="Time a part of key generations and RSA transfers, and scale"
     )
     profile: bool = Field(default=False, description="Also count cycles by function. Emulated boards only")
+    max_cycles: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_CALL_CYCLES,
+        description="Let each call take this long, if its limit is lower",
+    )
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
@@ -102,10 +110,15 @@ class RunSpec(Model):
     samples: int
     seed: int
     profile: bool = False
+    max_cycles: int | None = None
+    credit: Credit | None = None
 
     @property
     def label(self) -> str:
-        return label_on(self.board, self.variant)
+        shown = self.variant.model_copy(
+            update={"implementation": credited(self.variant.implementation, self.credit)}
+        )
+        return label_on(self.board, shown)
 
     def require_work_within_limits(self) -> None:
         """Planning takes time and memory in proportion to this work. Raises `InputError`."""

@@ -11,6 +11,7 @@ from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.security import VariantSecurity, security_of, weakest
 from cipherbed.catalog.wire import wire_bytes
+from cipherbed.sources.manifest import Credit
 from cipherbed.toolchain.records import BuildRecord
 from cipherbed_agent.contract import Basis, Model, Outcome
 
@@ -99,6 +100,7 @@ class Result(Assessment):
     check: str | None = Field(default=None, description="The check that the outputs passed")
     measurements: list[Measurement] = Field(default=[])
     stack_bytes: int | None = Field(default=None, description="What it would need, if it does not fit")
+    heap_bytes: int | None = Field(default=None, description="The peak of its heap, if it has one")
 
 
 def run_security(spec: RunSpec) -> VariantSecurity:
@@ -135,6 +137,7 @@ class RunRecord(Assessment, Processor):
     key_bits: int | None
     security: VariantSecurity = Field(description="With its weakest workload")
     source: str | None = Field(description="A source's digest; none for the library")
+    credit: Credit | None = Field(default=None, description="The name and version in its source's manifest")
     compiler: str
     optimisation: str
     board: str
@@ -143,10 +146,13 @@ class RunRecord(Assessment, Processor):
     check: str | None
     unverified: bool = Field(description="It passed, but only against answers from its own code")
     flash_bytes: int | None
-    ram_bytes: int | None = Field(description="Static RAM + context + the deepest stack")
+    ram_bytes: int | None = Field(
+        description="Static RAM + context + the deepest stack + the peak of the heap"
+    )
     static_ram_bytes: int | None
     context_bytes: int | None
     stack_bytes: int | None
+    heap_bytes: int | None = Field(default=None, description="Null if it uses no heap")
     wire_bytes: dict[str, int] = Field(
         default={}, description="What travels: its `public_key`, `ciphertext`, `signature`, `tag` or `digest`"
     )
@@ -162,7 +168,7 @@ class RunRecord(Assessment, Processor):
         stack = max(
             (m.stack_bytes for m in (*measurements, result) if m and m.stack_bytes is not None), default=None
         )
-        size = build.footprint if build else None
+        size, heap = build.footprint if build else None, result.heap_bytes if result else None
         return cls(
             algorithm=spec.variant.algorithm,
             implementation=spec.variant.implementation,
@@ -170,6 +176,7 @@ class RunRecord(Assessment, Processor):
             key_bits=spec.variant.key_bits,
             security=run_security(spec),
             source=spec.variant.source,
+            credit=spec.credit,
             compiler=spec.variant.compiler,
             optimisation=spec.variant.optimisation,
             board=spec.board,
@@ -180,10 +187,11 @@ class RunRecord(Assessment, Processor):
             check=result.check if result else None,
             unverified=result is not None and is_unverified(result.outcome, result.check),
             flash_bytes=size.flash_bytes if size else None,
-            ram_bytes=size.fixed_ram_bytes + (stack or 0) if size else None,
+            ram_bytes=size.fixed_ram_bytes + (stack or 0) + (heap or 0) if size else None,
             static_ram_bytes=size.static_ram_bytes if size else None,
             context_bytes=size.context_bytes if size else None,
             stack_bytes=stack,
+            heap_bytes=heap,
             wire_bytes=run_wire_bytes(spec, build),
             measurements=measurements,
             seed=spec.seed,

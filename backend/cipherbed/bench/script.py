@@ -7,6 +7,7 @@ from typing import Literal
 
 from cipherbed.bench.expected import Check, Expected, MeasurementPlan
 from cipherbed.bench.inspection.invocation import SecretName
+from cipherbed.toolchain.harness import COLLECT, COLLECT_CYCLES, HEAP_PEAK
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Call, Checksum, Fill, Image, Plan, Read, Repeat, SimpleStep, Step, Write
 
@@ -28,8 +29,9 @@ PAINTED = (CallMode("painted", 0xA5), CallMode("painted", 0x5A))
 class Script:
     """The methods that observe something return its place among the observations."""
 
-    def __init__(self, image: Image) -> None:
-        self.image = image
+    def __init__(self, image: Image, max_cycles: int = 0) -> None:
+        """`max_cycles` raises each call's limit."""
+        self.image, self._max_cycles = image, max_cycles
         self.checks: list[Check] = []
         self.recipes: list[MeasurementPlan] = []
         self.occasion = ""
@@ -38,6 +40,9 @@ class Script:
         self._repeated: list[SimpleStep] | None = None
         self._activities: list[str] = []
         self._buffers = {buffer.name: place for place, buffer in enumerate(image.buffers)}
+        if "input" in self._buffers:  # An image that works in place has no other.
+            self._buffers.setdefault("output", self._buffers["input"])
+        self._heap_peaks: list[int] = []
 
     def size_of(self, buffer: str) -> int:
         return self.image.buffers[self._buffers[buffer]].size
@@ -56,7 +61,7 @@ class Script:
         step = Call(
             entry=self.image.entries.index(entry),
             arguments=list(arguments),
-            cycle_limit=cycle_limit,
+            cycle_limit=max(cycle_limit, self._max_cycles),
             mode=mode.mode,
             paint=mode.paint,
         )
@@ -68,6 +73,16 @@ class Script:
 
     def checksum(self, buffer: str, length: int) -> int:
         return self._observe(Checksum(buffer=self._buffers[buffer], length=length), f"summing the {buffer}")
+
+    def collect_heap(self, new_peak: bool = False) -> None:
+        """Free what only the last context held. With `new_peak`, the calls so far do not count as RAM."""
+        if COLLECT in self.image.entries:
+            self.call(COLLECT, int(new_peak), mode=PLAIN, cycle_limit=COLLECT_CYCLES)
+
+    def read_heap_peak(self) -> None:
+        if HEAP_PEAK in self.image.entries:
+            self.call(HEAP_PEAK, mode=PLAIN, cycle_limit=COLLECT_CYCLES)
+            self._heap_peaks.append(self.read("heap", self.size_of("heap")))
 
     @contextmanager
     def repeat(self, times: int) -> Iterator[None]:
@@ -86,6 +101,7 @@ class Script:
             activities=self._activities,
             checks=self.checks,
             recipes=self.recipes,
+            heap_peaks=self._heap_peaks,
             stack_shortfall_reason=stack_shortfall_reason,
         )
         return Plan(steps=self._steps), expected

@@ -1,14 +1,15 @@
 """Check test vectors on boards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cipherbed.bench.fitting import fitted_build, stack_shortfall_reason
 from cipherbed.bench.judge import early_failure, failed_checks
 from cipherbed.bench.local_boards import LocalBoards
 from cipherbed.bench.matrix import expand
-from cipherbed.bench.planner import Planner, planner_for
-from cipherbed.bench.prepare import build_failure, stack_misfit, stack_shortfall_reason
+from cipherbed.bench.planner import Planner, ReferenceFailed, planner_for
 from cipherbed.bench.request import RunSpec, Selection
+from cipherbed.bench.result import Result
 from cipherbed.bench.script import Script
 from cipherbed.bench.vectors import Vectors
 from cipherbed.catalog.cases import Case
@@ -16,7 +17,6 @@ from cipherbed.catalog.manifest import OptionValue
 from cipherbed.catalog.names import listed
 from cipherbed.catalog.variant import Variant
 from cipherbed.sources.implementation import implementation_of
-from cipherbed.toolchain.build import build
 from cipherbed.vectors.cases import Unusable
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis, Model, Outcome
@@ -58,6 +58,7 @@ def sort_cases(
     compilers: Sequence[str] = (),
     optimisations: Sequence[str] = (),
     operations: Sequence[str] = (),
+    max_cycles: int | None = None,
 ) -> tuple[list[Batch], dict[int, str]]:
     """The batches to run, and why each case that is in none was skipped."""
     algorithm = vectors.algorithm
@@ -87,12 +88,13 @@ def sort_cases(
         implementations=list(implementations),
         options=options,
         operations=list(operations),
+        max_cycles=max_cycles,
         key_bits=[bits for bits in by_key if bits],
     )
     batches = []
     for spec in expand(selection, vectors.source):
         implementation = implementation_of(algorithm, spec.variant.implementation, vectors.source)
-        planner, cases = planner_for(implementation, spec.variant), {}
+        planner, cases = planner_for(replace(implementation, max_cycles=max_cycles or 0), spec.variant), {}
         for number, case in by_key.get(spec.variant.key_bits or 0, {}).items():
             if reason := planner.unsupported_reason(case) or planner.too_long(
                 case, board_types()[spec.board]
@@ -110,18 +112,20 @@ def sort_cases(
 
 def verify(batch: Batch, local_boards: LocalBoards, progress: Progress = lambda fraction: None) -> Verdict:
     board, planner = board_types()[batch.board], batch.planner
-    room = planner.case_room(batch.cases.values(), board)
-    inspectable = planner.has_large_stack and board.family.bare_metal
-    built = build(
-        planner.implementation, batch.variant, board, planner.entries(), room=room, inspectable=inspectable
+    built, failure = fitted_build(
+        planner, batch.spec, planner.case_room(batch.cases.values(), board), inspectable=False
     )
-    failure = stack_misfit(built, batch.spec, planner) or build_failure(built, board, planner)
     complaints: dict[int, str] = {}
     passed: list[int] = []
     if failure is None:
         assert built.image
-        script = Script(built.image)
-        planner.write_cases(script, batch.cases, "case")
+        script = Script(built.image, planner.implementation.max_cycles)
+        try:
+            planner.write_cases(script, batch.cases, "case")
+        except ReferenceFailed as error:
+            failure = Result(outcome=error.outcome, reason=str(error))
+    if failure is None:
+        assert built.image
         plan, expected = script.finish("vectors", stack_shortfall_reason(built, board, planner))
         observations = local_boards.play(built.image, plan, progress)
         for check, complaint in failed_checks(expected, observations):

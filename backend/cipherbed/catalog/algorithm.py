@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.kind import Kind, Scheme
-from cipherbed.catalog.manifest import Manifest
+from cipherbed.catalog.manifest import Feedback, Manifest
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,11 @@ class Algorithm:
     def authenticates(self) -> bool:
         """Whether it makes a tag besides a ciphertext."""
         return bool(self.manifest.tag_bytes) and not self.kind.digests
+
+    @property
+    def feedback(self) -> Feedback | None:
+        """Of its Monte Carlo test."""
+        return "output" if self.is_block_cipher else self.manifest.monte_carlo
 
     @property
     def default_key_bits(self) -> list[int]:

@@ -45,6 +45,7 @@ class Case(Table):
     output: Hex | None = None
     sha256: Hex | None = None
     tag: Hex | None = None
+    valid: bool = Field(default=True, description="If not, it must be refused")
     source: str = ""
 
     @model_validator(mode="after")
@@ -53,6 +54,8 @@ class Case(Table):
         return self
 
     def _check_fields(self) -> None:
+        if not self.valid and self.input is None and self.output is not None:
+            return  # A forgery has no plaintext.
         if (self.input is None) == (self.zeros is None):
             raise ValueError("needs either `input` or `zeros`")
         if self.output is None and self.sha256 is None and self.tag is None:
@@ -60,6 +63,8 @@ class Case(Table):
 
     @property
     def length(self) -> int:
+        if self.input is None and self.zeros is None:
+            return len(self.output or b"")
         return len(self.input) if self.input is not None else self.zeros or 0
 
     @property
@@ -106,7 +111,7 @@ class ByteStringCase(Case):
     """A test vector of a kind that names its own `vector_fields`, such as a public key and a ciphertext."""
 
     strings: dict[str, Annotated[Hex, BeforeValidator(_repeated)]]
-    valid: bool = Field(default=True, description="If not, the last operation that it suits must refuse it")
+    drbg_seed: Hex | None = Field(default=None, description="Of NIST's generator, which made its keys")
 
     def _check_fields(self) -> None:
         """Which of them a case needs is for its kind to say."""

@@ -26,6 +26,7 @@ class Scheme(Table):
 class SupercopRules(Table):
     call: str
     size_macro: str = Field(description="It tells the kind in api.h, and is the size of the IV or the digest")
+    strings: dict[str, str] = Field(default={}, description="The macro that has the size of each byte string")
 
 
 class SourceRules(Table):
@@ -41,6 +42,14 @@ class SourceRules(Table):
     )
     also_implements: list[str] = Field(default=[], description="Kinds with the same interface")
     supercop: SupercopRules | None = None
+
+    calls: list[str] = Field(description="The prototypes of the adapter that is made from a cipherbed.toml")
+    optional_calls: list[str] = Field(default=[])
+    one_shot_calls: list[str] = Field(default=[], description="The same, for code that takes a whole message")
+
+    strings: list[str] = Field(default=[], description="The byte strings whose sizes it states")
+    max_string_bytes: int = 0
+    max_cycles: int = Field(default=0, description="Of one call on byte strings, unless a job allows more")
 
 
 class Kind(Table):
@@ -66,7 +75,6 @@ class Kind(Table):
     can_scale: bool = Field(default=False, description="`--quick` can time a part of its work")
     vector_fields: list[str] = Field(default=[], description="Byte strings that its test vectors have")
     example: str | None = Field(default=None, description="The file with its calls, for an exported library")
-    runtime: list[str] = Field(default=[], description="Sources that its code may call, such as randombytes")
 
     strength: Literal["key", "digest", "modulus", "design", "none"] = Field(description="What limits it")
     integrity: Literal["always", "with-tag"] | None = Field(

@@ -14,6 +14,8 @@ Language = Literal["c", "assembly"]
 OptionValue = int | str
 LeakKind = Literal["branch", "address", "duration"]
 
+Feedback = Literal["output", "previous-output", "digest", "three-digests", "xof"]
+
 MANIFEST = "algorithm.toml"
 
 REFERENCE = "portable"
@@ -72,6 +74,7 @@ class ImplementationManifest(Strict):
     table_setup: bool = False
     decrypt_key_setup: bool = False
     decrypts: bool = Field(default=True, description="A source may only encrypt")
+    lacks: list[str] = Field(default=[], description="A source may leave out operations on byte strings")
     one_shot: bool = Field(default=False, description="A source may do a whole message in one call")
     rekeys: bool = Field(default=False, description="Whether each IV needs a key setup of its own")
     leaks: list[LeakKind] | None = Field(default=None, description="On any board, with any of its options")
@@ -144,10 +147,12 @@ class Manifest(Strict):
     sizes: dict[str, int] = Field(default={}, description="In bytes; `public_key` gives CB_PUBLIC_KEY_BYTES")
     lengths_first: bool = Field(default=False, description="An AEAD that must be told its lengths, as CCM")
     iv_and_length_bytes: int | None = Field(default=None, description="If the two share a field of this size")
+    monte_carlo: Feedback | None = Field(default=None, description="What NIST's chained test gives it next")
     workloads: dict[str, Axis] = {}
     typical_cycles: dict[str, int] = Field(
         default={}, description="Of each operation on byte strings, on an AVR: for estimates and time limits"
     )
+    randomised: list[str] = Field(default=[], description="Operations in which other code may draw a nonce")
     retries: list[str] = Field(default=[], description="Operations that try until they succeed")
 
     template: Template | None = None

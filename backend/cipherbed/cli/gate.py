@@ -88,7 +88,12 @@ def command(
         raise InputError(f"{file} has no [job] that says what to measure. Add one, or give --job ID.")
     else:
         folder = file.parent / gate.job.source if gate.job.source else None
-        source = read_source(folder, checkout=origin.checkout_of(file)) if folder else None
+        manifest = file.parent / gate.job.manifest if gate.job.manifest else None
+        if manifest and not folder:
+            raise InputError(f"{file}: `manifest` describes a source, so [job] needs `source` too.")
+        source = (
+            read_source(folder, manifest, gate.job.algorithms, origin.checkout_of(file)) if folder else None
+        )
         work = gate.job.model_copy(update={"source": source and source.digest})
 
         def find_origin() -> origin.Origin:

@@ -1,6 +1,7 @@
 """The options that say what to run. Each may repeat, or list values with commas."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cipherbed.bench.request import DEFAULT_SEED, MAX_MESSAGE_BYTES, Selection
+from cipherbed.bench.request import DEFAULT_SEED, MAX_CALL_CYCLES, MAX_MESSAGE_BYTES, Selection
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.cli.groups import Group
 from cipherbed.errors import InputError
@@ -26,6 +27,16 @@ Algorithms = Annotated[
 SourcePath = Annotated[
     Path | None,
     typer.Option("--source", metavar="PATH", help="Run your own code: a folder, a zip or a tar.gz."),
+]
+ManifestPath = Annotated[
+    Path | None,
+    typer.Option("--manifest", metavar="FILE", help="A cipherbed.toml that lies outside the source."),
+]
+MaxCycles = Annotated[
+    int | None,
+    typer.Option(
+        "--max-cycles", metavar="N", min=1, max=MAX_CALL_CYCLES, help="Let each call take this long."
+    ),
 ]
 Compilers = Annotated[
     list[str] | None,
@@ -82,6 +93,7 @@ def _selected(
     boards: Boards,
     algorithms: Algorithms = None,
     source_path: SourcePath = None,
+    manifest: ManifestPath = None,
     key_bits: KeyBits = None,
     iv_bits: IvBits = None,
     lengths: Bytes = None,
@@ -96,8 +108,9 @@ def _selected(
     seed: Seed = DEFAULT_SEED,
     quick: Quick = False,
     profile: Profile = False,
+    max_cycles: MaxCycles = None,
 ) -> Selected:
-    source = read_source(source_path) if source_path else None
+    source = optional_source(source_path, manifest, words(algorithms))
     if not words(algorithms) and not source:
         raise InputError("Name an ALGORITHM, as `cipherbed list` does, or give --source PATH.")
     selection = Selection(
@@ -118,11 +131,21 @@ def _selected(
         seed=seed,
         quick=quick,
         profile=profile,
+        max_cycles=max_cycles,
     )
     return Selected(selection, source)
 
 
 Matrix = Annotated[Selected, Group(_selected)]
+
+
+def optional_source(
+    path: Path | None, manifest: Path | None, algorithms: Sequence[str | None]
+) -> Source | None:
+    """`algorithms` are those that are asked for, of which the source may hold more."""
+    if manifest and not path:
+        raise InputError("--manifest describes a source: give --source PATH too.")
+    return read_source(path, manifest, list(filter(None, algorithms))) if path else None
 
 
 def words(values: list[str] | None) -> list[str]:

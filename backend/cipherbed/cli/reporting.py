@@ -10,6 +10,7 @@ from cipherbed.bench.result import NON_FAILURES, SELF_CHECKS, Measurement, RunRe
 from cipherbed.catalog.variant import variant_label
 from cipherbed.cli.terminal import console, table
 from cipherbed.compare.labels import BASES
+from cipherbed.sources.manifest import credited
 from cipherbed.toolchain.compilers import built_with
 from cipherbed_agent.contract import Basis, Outcome
 
@@ -46,7 +47,7 @@ def outcome_style(outcome: Outcome | None) -> str:
 
 
 def _print_run(output: Console, run: RunRecord) -> None:
-    label = variant_label(run.algorithm, run.key_bits, run.implementation, run.options)
+    label = variant_label(run.algorithm, run.key_bits, credited(run.implementation, run.credit), run.options)
     label += built_with(run.compiler, run.optimisation, run.board)
     basis = f" ({run.basis})" if run.basis else ""
     output.print(f"{label} on {run.board}{basis}: ", style="bold", end="")
@@ -62,9 +63,11 @@ def _print_run(output: Console, run: RunRecord) -> None:
         output.print(run.reason)
     if not run.measurements:
         return
+    heap = "" if run.heap_bytes is None else f" + heap {run.heap_bytes:,}"
     output.print(
         f"flash {run.flash_bytes:,} B, RAM {run.ram_bytes:,} B "
-        f"(static {run.static_ram_bytes:,} + context {run.context_bytes:,} + stack {run.stack_bytes or 0:,})"
+        f"(static {run.static_ram_bytes:,} + context {run.context_bytes:,} "
+        f"+ stack {run.stack_bytes or 0:,}{heap})"
     )
     if run.wire_bytes:
         output.print(f"sends: {units.sizes(run.wire_bytes)}")

@@ -7,6 +7,7 @@ import typer
 
 from cipherbed.cli import deleting
 from cipherbed.cli.client import Client
+from cipherbed.cli.matrix_options import ManifestPath
 from cipherbed.cli.terminal import console, table
 from cipherbed.compare.labels import DIGEST_SHOWN
 from cipherbed.sources.source import read_source
@@ -49,9 +50,10 @@ def upload(
     name: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The source that it is a version of.")
     ] = None,
+    manifest: ManifestPath = None,
 ) -> None:
     """Upload a version, and run nothing. `submit --source` then finds it by its files."""
-    _print_sources([Client().upload(read_source(path), name)])
+    _print_sources([Client().upload(read_source(path, manifest), name)])
 
 
 @command.command()

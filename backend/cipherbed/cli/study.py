@@ -16,7 +16,6 @@ from cipherbed.cli.runners.base import StudyJob
 from cipherbed.cli.study_text import print_studies, print_study
 from cipherbed.cli.terminal import AsJson, print_json
 from cipherbed.errors import InputError
-from cipherbed.sources.source import read_source
 from cipherbed.studies.files import PAPERS, built_in, parse_study, read_text
 from cipherbed.studies.format import Size
 from cipherbed.studies.layout import lay_out
@@ -42,6 +41,7 @@ def command(
     source_path: Annotated[
         Path | None, typer.Option("--source", metavar="PATH", help="Your code, in place of the library's.")
     ] = None,
+    manifest: matrix_options.ManifestPath = None,
     replaces: Annotated[
         str | None,
         typer.Option(metavar="ALGORITHM", help="The study's algorithm that the source implements."),
@@ -63,7 +63,7 @@ def command(
     chosen = [find_board(board).slug for board in matrix_options.words(boards)]
     if replaces and not source_path:
         raise InputError("--replaces names the algorithm that a source replaces: give --source too.")
-    source = read_source(source_path) if source_path else None
+    source = matrix_options.optional_source(source_path, manifest, [replaces])
 
     job = StudyJob(
         study, text, None if show else size, chosen, source, replaces, basis and basis.lower(), lab

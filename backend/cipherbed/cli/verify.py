@@ -13,7 +13,6 @@ from cipherbed.cli import matrix_options
 from cipherbed.cli.local_options import NoSandbox, WiringOptions, with_trust
 from cipherbed.cli.reporting import exit_status, outcome_style
 from cipherbed.cli.terminal import AsJson, console, print_json, run_with_progress, table
-from cipherbed.sources.source import read_source
 from cipherbed.toolchain.compilers import label_on
 
 _MAX_SHOWN = 10
@@ -30,6 +29,7 @@ def command(
         str | None, typer.Option(metavar="NAME", help="What the vectors are for, if the file does not say.")
     ] = None,
     source_path: matrix_options.SourcePath = None,
+    manifest: matrix_options.ManifestPath = None,
     implementations: matrix_options.Implementations = None,
     options: matrix_options.Options = None,
     compilers: matrix_options.Compilers = None,
@@ -37,11 +37,12 @@ def command(
     operations: Annotated[
         list[str] | None, typer.Option("--operation", metavar="NAME", help="Check, and link, only these.")
     ] = None,
+    max_cycles: matrix_options.MaxCycles = None,
     no_sandbox: NoSandbox = False,
     as_json: AsJson = False,
 ) -> None:
     """Check test vectors on a board, in both directions."""
-    source = with_trust(read_source(source_path) if source_path else None, no_sandbox)
+    source = with_trust(matrix_options.optional_source(source_path, manifest, [algorithm]), no_sandbox)
     vectors = read_vectors(vector_file, algorithm, source)
     batches, skipped = sort_cases(
         vectors,
@@ -51,6 +52,7 @@ def command(
         matrix_options.words(compilers),
         matrix_options.words(optimisations),
         matrix_options.words(operations),
+        max_cycles,
     )
     with LocalBoards([batch.board for batch in batches], wiring, source) as local_boards:
         verdicts = run_with_progress(

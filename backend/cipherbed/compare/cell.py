@@ -14,6 +14,7 @@ from cipherbed.catalog.manifest import ImplementationManifest, Language, LeakKin
 from cipherbed.catalog.security import VariantSecurity, security_of, uncatalogued_security
 from cipherbed.catalog.variant import Variant
 from cipherbed.catalog.wire import air_bytes, wire_bytes
+from cipherbed.sources.manifest import Credit
 from cipherbed_agent.contract import Basis, Model, Outcome
 
 LeakState = Literal["none", "found", "not-assessed"]
@@ -29,6 +30,7 @@ class Cell(Model):
     name: str = Field(description="The algorithm's")
     kind: KindName | None
     source: str | None = Field(description="An upload's digest; none for the library")
+    credit: Credit | None = Field(default=None, description="The name and version in its source's manifest")
     implementation: str
     options: dict[str, OptionValue]
     key_bits: int | None
@@ -57,6 +59,7 @@ class Cell(Model):
     ram_bytes: int | None = None
     static_ram_bytes: int | None = None
     context_bytes: int | None = None
+    heap_bytes: int | None = None
     wire_bytes: dict[str, int] = Field(default={}, description="The sizes of what travels")
     compiler: str | None = None
     language: Language | None = None

@@ -10,6 +10,8 @@ from cipherbed import units
 from cipherbed.bench.request import AAD, SCALED
 from cipherbed.compare.cell import Cell, catalogued, catalogued_implementation
 from cipherbed.compare.comparison import Label, Mark
+from cipherbed.sources.manifest import Credit
+from cipherbed.sources.program import ONLY_IMPLEMENTATION
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
@@ -64,6 +66,11 @@ def build_of(cell: Cell, telling: Collection[str] = (), leave_out: str | None = 
     ]
 
 
+def source_tag(digest: str, credit: Credit | None) -> str:
+    """Anyone can give a source any name, so the start of its digest is always there."""
+    return f"{credit.title} ({digest[:DIGEST_SHOWN]})" if credit else f"upload {digest[:DIGEST_SHOWN]}"
+
+
 def label_of(
     cell: Cell, build: Collection[str], telling: Collection[str] = (), leave_out: str | None = None
 ) -> Label:
@@ -73,8 +80,8 @@ def label_of(
     aad = workload.pop(AAD, None)
     detail = [
         cell.key_bits and leave_out != "key_bits" and f"{cell.key_bits}-bit",
-        cell.source and f"upload {cell.source[:DIGEST_SHOWN]}",
-        *build,
+        cell.source and source_tag(cell.source, cell.credit),
+        *(part for part in build if not (cell.credit and part == ONLY_IMPLEMENTATION)),
         *(f"{name}={value}" for name, value in workload.items()),
         iv_bits and "iv_bits" in telling and f"{iv_bits}-bit IV",
         isinstance(length, int) and units.size(length),

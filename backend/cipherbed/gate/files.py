@@ -36,6 +36,8 @@ class Work(Selection, OneOrMany):
 
     source: FileName | None = None
     """Not yet a digest, but a folder or an archive, relative to the gate file."""
+    manifest: FileName | None = Field(default=None, exclude=True)
+    """A cipherbed.toml that lies outside the source."""
     basis: Label = "emulated"
     lab: Label | None = None
     unit: Label | None = None

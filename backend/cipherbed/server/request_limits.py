@@ -5,13 +5,14 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cipherbed.server.kit.multipart import is_multipart
-from cipherbed.sources.tree import MAX_UNPACKED_BYTES
+from cipherbed.sources.tree import MAX_FILES, MAX_UNPACKED_BYTES
 
 MAX_BODY_BYTES = 1 << 20
-MAX_UPLOAD_BYTES = MAX_UNPACKED_BYTES + MAX_BODY_BYTES
+MAX_UPLOAD_BYTES = MAX_UNPACKED_BYTES + MAX_FILES * 512
+"""With the headers of each file's part."""
 MAX_REPORT_BYTES = 64 << 20
 
-_UPLOADS = ("/api/v1/jobs", "/api/v1/sources")
+_UPLOADS = ("/api/v1/jobs", "/api/v1/sources", "/api/v1/sources/draft")
 _REPORTS = ("/report", "/self-test")
 _HEADERS = {
     # The component library and the charts set styles inline.

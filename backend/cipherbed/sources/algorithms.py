@@ -1,21 +1,23 @@
 """A source as an algorithm: one of the catalogue's with the source's implementations, or a new one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.cases import Case, is_for_kind
+from cipherbed.catalog.cases import ByteStringCase, Case, is_for_kind
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import Evidence, ImplementationManifest, Manifest, Security
 from cipherbed.catalog.names import fold, listed
 from cipherbed.errors import InputError
-from cipherbed.sources.program import Program, Shape, require_uploadable
+from cipherbed.sources.program import Program, Shape, calling_kind
 from cipherbed.sources.source import Source
-from cipherbed.vectors.cases import KeystreamCase, ShortCase, Unusable
+from cipherbed.vectors.cases import KeystreamCase, MonteCarloCase, ShortCase, Unusable, VectorFile
 
 _USUAL_KEY_BITS, _USUAL_IV_BITS = 128, 64
 _MAX_DEFAULT_KEYS = 3
+_PLURALS = {"shared": "shared secrets", "coins": "coins"}
 
 
 def new_slug(source: Source) -> str:
@@ -26,7 +28,7 @@ def new_slug(source: Source) -> str:
 def implementing(source: Source, known: Algorithm) -> Algorithm:
     """The source as `known`, or as the base that `known` is derived from. Raises `InputError`."""
     shape = _shape(source)
-    require_uploadable(known)
+    calling_kind(known)
     under = known.base if known.base and known.base.kind == shape.kind else None
     if under and any(program.one_shot for program in source.programs.values()):
         raise InputError(f"The source hashes in one call, so {known.slug} cannot be built on it.")
@@ -35,7 +37,7 @@ def implementing(source: Source, known: Algorithm) -> Algorithm:
         shape.kind.source and target.kind.name in shape.kind.source.also_implements
     ):
         raise InputError(f"The source is {shape.kind.noun}, but {known.slug} is {known.kind.noun}.")
-    _require_same_sizes(shape, target)
+    _require_same_sizes(shape, target, has_own_keys=not any(one.lacks for one in source.programs.values()))
 
     manifest, programs = known.manifest, source.programs.values()
     keyed = bool(target.manifest.key_bits)
@@ -70,15 +72,23 @@ def implementing(source: Source, known: Algorithm) -> Algorithm:
         "most_key_bits": manifest.most_key_bits if under or any(p.any_key for p in programs) else None,
         "iv_bits": iv_bits if manifest.iv_bits else [],
         "implementations": implementations,
+        "sizes": manifest.sizes | {name: size for name, size in shape.strings if name == "secret_key"},
     }
     manifest = manifest.model_copy(update=changes)
     return Algorithm(known.slug, known.kind, known.folder, manifest, under)
 
 
-def _require_same_sizes(shape: Shape, target: Algorithm) -> None:
+def _require_same_sizes(shape: Shape, target: Algorithm, has_own_keys: bool) -> None:
+    sizes = target.manifest.sizes
     for what, own, ours in (
         ("blocks", shape.block_bytes, target.manifest.block_bytes),
         (f"{shape.kind.tag_name}s", shape.tag_bytes, target.manifest.tag_bytes),
+        # A secret key that its own `keygen` makes may have a form of its own.
+        *(
+            (_PLURALS.get(name, f"{name.replace('_', ' ')}s"), size, sizes.get(name))
+            for name, size in shape.strings
+            if name != "secret_key" or "seed" not in sizes or not has_own_keys
+        ),
     ):
         if own and own != ours:
             raise InputError(f"The source's {what} have {own} bytes, but {target.slug}'s have {ours or 0}.")
@@ -88,8 +98,12 @@ def _require_same_sizes(shape: Shape, target: Algorithm) -> None:
 def new_algorithm(source: Source) -> Algorithm:
     shape = _shape(source)
     for program in source.programs.values():
-        if (program.shape.block_bytes, program.shape.tag_bytes) != (shape.block_bytes, shape.tag_bytes):
+        if replace(program.shape, key_bits=shape.key_bits, iv_bits=shape.iv_bits) != shape:
             raise InputError("The source's implementations differ in their sizes. Give the folder of one.")
+        if program.lacks:
+            raise InputError(
+                f"A new algorithm needs all of its calls, and the source lacks {listed(program.lacks)}."
+            )
     cases = _own_cases(source, shape)
     any_key = any(program.any_key for program in source.programs.values())
     seen_keys = [case.key_bits for case in cases]
@@ -105,6 +119,7 @@ def new_algorithm(source: Source) -> Algorithm:
     usual = tested or [bits for bits in key_bits if bits == _USUAL_KEY_BITS]
     manifest = Manifest.model_construct(
         name=source.name,
+        sizes=dict(shape.strings),
         summary="A new algorithm, from a source.",
         designers=[],
         year=0,
@@ -153,6 +168,7 @@ def _implementation(source: Source, name: str, key_bits: list[int] | None) -> Im
         decrypt_key_setup=program.decrypt_key_setup and program.decrypts,
         decrypts=program.decrypts,
         one_shot=program.one_shot,
+        lacks=list(program.lacks),
     )
 
 
@@ -179,7 +195,7 @@ def _own_cases(source: Source, shape: Shape) -> list[Case]:
     cases, first_misfit = [], None
     for file in files:
         for number, case in enumerate(file.cases, 1):
-            if isinstance(case, Unusable):
+            if isinstance(case, Unusable | MonteCarloCase) or not _is_for(source, file, number):
                 continue
             case = completed(case, shape.key_bits, shape.block_bytes)
             if misfit := _misfit(source, shape, case):
@@ -193,10 +209,23 @@ def _own_cases(source: Source, shape: Shape) -> list[Case]:
     return cases
 
 
+def _is_for(source: Source, file: VectorFile, number: int) -> bool:
+    """A file may have the cases of several algorithms, each under its name."""
+    name = file.scopes[number - 1].name if file.scopes else None
+    return name is None or len(file.names) == 1 or fold(name).removesuffix("ecb") == fold(source.name)
+
+
 def _misfit(source: Source, shape: Shape, case: Case) -> str | None:
     programs, kind = source.programs.values(), shape.kind
     if not is_for_kind(case, kind) or (isinstance(case, KeystreamCase) and not kind.makes_keystream):
         return f"is not for {kind.noun}"
+    if isinstance(case, ByteStringCase):
+        public, size = case.strings.get("public"), dict(shape.strings)["public_key"]
+        return (
+            f"has a public key of {len(public):,} bytes, not {size:,}"
+            if public and len(public) != size
+            else None
+        )
     keys = [0] if "key" not in kind.sizes else [bits for p in programs for bits in p.shape.key_bits]
     if keys and case.key_bits not in keys and not (case.key and any(p.any_key for p in programs)):
         return f"has a key of {case.key_bits} bits, not {listed(dict.fromkeys(keys))}"
@@ -210,6 +239,7 @@ def _misfit(source: Source, shape: Shape, case: Case) -> str | None:
         tag is not None
         and len(tag) != shape.tag_bytes
         and not (kind.digests and "key" in kind.sizes and len(tag) < (shape.tag_bytes or 0))
+        and not kind.extendable
     ):
         return f"has a digest or tag of {len(tag)} bytes, not {shape.tag_bytes or 0}"
     return None

@@ -21,6 +21,7 @@ from cipherbed.sources.tree import (
     MAX_UNPACKED_BYTES,
     Collector,
     Tree,
+    is_clutter,
     too_large,
 )
 
@@ -94,9 +95,12 @@ def _read_folder(root: Path) -> Tree:
             if not (path := collector.admit(entry.relative_to(root).as_posix())):
                 continue
             status = entry.lstat()
-            if stat.S_ISLNK(status.st_mode):
-                # By where it ends, since a link within a folder may be absolute.
-                end = Path(os.path.realpath(entry))
+            # By where it ends, since a link within a folder may be absolute.
+            end = Path(os.path.realpath(entry)) if stat.S_ISLNK(status.st_mode) else None
+            if end and _is_sibling(end, root):
+                status = end.stat() if end.exists() else status
+                end = None
+            if end:
                 inside = end.is_relative_to(root)
                 collector.add_link(path, os.path.relpath(end, entry.parent) if inside else str(end))
             elif stat.S_ISDIR(status.st_mode):
@@ -104,6 +108,15 @@ def _read_folder(root: Path) -> Tree:
             elif stat.S_ISREG(status.st_mode):
                 collector.add_file(path, status.st_size, partial(_read_file, entry))
     return collector.finish(root.parts[1:])
+
+
+def _is_sibling(end: Path, root: Path) -> bool:
+    """SUPERCOP and pqm4 link to the files of other implementations, all in folders called crypto_*."""
+    top = next((one.parent for one in (root, *root.parents) if one.name.startswith("crypto_")), None)
+    if top is None or end.is_relative_to(root) or not end.is_relative_to(top):
+        return False
+    within = end.relative_to(top).as_posix()
+    return within.startswith("crypto_") and not is_clutter(within)
 
 
 def _read_zip(data: bytes, collector: Collector) -> None:

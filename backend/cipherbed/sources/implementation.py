@@ -13,7 +13,7 @@ from cipherbed.errors import InputError, SetupError
 from cipherbed.sources.algorithms import implementing, new_algorithm
 from cipherbed.sources.interface import OWN_INTERFACE, Interface, interfaces
 from cipherbed.sources.limits import Limits
-from cipherbed.sources.program import Program, Shape
+from cipherbed.sources.program import SEEDS, Program, Shape
 from cipherbed.sources.source import Source
 from cipherbed_agent import sandbox
 
@@ -28,6 +28,8 @@ class Implementation:
     program: Program
     source: Source | None
     """Its files. None for the library's."""
+    max_cycles: int = 0
+    """What a job allows each call, where that is more than the usual limit."""
 
     @property
     def manifest(self) -> ImplementationManifest:
@@ -46,7 +48,12 @@ class Implementation:
     @property
     def called_as(self) -> Interface:
         """The interface that the harness calls. A template has ours, whatever lies under it."""
-        return interfaces()[OWN_INTERFACE] if self.algorithm.base else self.interface
+        return interfaces()[OWN_INTERFACE] if self.algorithm.base else self.bound_as
+
+    @property
+    def bound_as(self) -> Interface:
+        """The interface that its own code, or the adapter that we write for it, has."""
+        return interfaces()[self.program.called_as or self.program.interface]
 
     @property
     def reference(self) -> Algorithm | None:
@@ -74,9 +81,21 @@ class Implementation:
         return bool(self.algorithm.manifest.tag_sizes) and (not self.source or bool(self.algorithm.base))
 
     @property
+    def string_sizes(self) -> dict[str, int]:
+        """Of the byte strings that its calls take."""
+        sizes = self.algorithm.manifest.sizes
+        return sizes if self.program.takes_seeds else sizes | dict.fromkeys(SEEDS, 0)
+
+    @property
+    def has_random_buffer(self) -> bool:
+        """Whether a plan chooses what randombytes gives it."""
+        return self.source is not None and bool(self.program.shape.strings)
+
+    @property
     def recycles(self) -> bool:
         """Whether its images have the entry that round trips need."""
-        return not self.reference and not self.algorithm.kind.digests and not self.called_as.in_place
+        kind = self.algorithm.kind
+        return not self.reference and kind.is_symmetric and not kind.digests and not self.called_as.in_place
 
 
 def implementation_of(algorithm: Algorithm, name: str, source: Source | None = None) -> Implementation:

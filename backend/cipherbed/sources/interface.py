@@ -19,6 +19,8 @@ from cipherbed_agent.paths import FIRMWARE
 ADAPTERS = FIRMWARE / "adapters"
 OWN_INTERFACE = "cipherbed"
 """That of the library."""
+ONE_SHOT_INTERFACE = "supercop"
+"""That which takes a whole message in one call."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,10 @@ class Adapter:
     header: str
     """It declares the program in our interface, where that can be done."""
     folder: Path | None = None
-    """With an entries.c to use in place of the kind's, and the headers that the program's own harness has."""
+    """With the headers that the program's own harness has."""
     defines: tuple[str, ...] = ()
+    has_entries: bool = True
+    """Whether the folder's entries.c takes the place of the kind's."""
 
 
 class Interface(ABC):
@@ -40,6 +44,8 @@ class Interface(ABC):
     """Interfaces are tried in this order. A folder belongs to the first that finds a program in it."""
     wraps_others = False
     """If it is found, no other is looked for."""
+    is_last_resort = False
+    """It is looked for only if no other is found."""
     states_name = False
     """Whether the name in its code counts before those of its folders."""
     in_place = False
@@ -59,7 +65,7 @@ class Interface(ABC):
         """With those that the interface's own rules set."""
         return program.limits
 
-    def adapter(self, header: str, family: Family) -> Adapter:
+    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
         """`header` is the program's, as an #include names it."""
         return Adapter(header)
 

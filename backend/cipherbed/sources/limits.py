@@ -8,7 +8,7 @@ from cipherbed.errors import InputError
 from cipherbed.sources.macros import Macros
 
 PREFIX = "CB_LIMIT_"
-_MAX_BLOCK_BYTES = 1024
+MAX_BLOCK_BYTES = 1024
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,14 @@ class Limits:
     aligned_pointers: bool = False
     one_context: bool = False
     one_iv: bool = False
+    unchecked_input: bool = False
+    """It may take a public key or a signature that the standard forbids. This is shown only if it does."""
+
+    def joined(self, other: "Limits") -> "Limits":
+        pairs = {
+            field.name: (getattr(self, field.name), getattr(other, field.name)) for field in fields(self)
+        }
+        return replace(self, **{name: max(pair) for name, pair in pairs.items()})
 
     def texts(self) -> list[str]:
         stated = {
@@ -44,10 +52,10 @@ def declared_limits(macros: Macros) -> Limits:
         number = macros.number(name)
         if known[name].type is bool:
             values[known[name].name] = number != 0
-        elif number is not None and 1 < number <= _MAX_BLOCK_BYTES:
+        elif number is not None and 1 < number <= MAX_BLOCK_BYTES:
             values[known[name].name] = number
         else:
-            raise InputError(f"Define {name} as the bytes in a block, from 2 to {_MAX_BLOCK_BYTES:,}.")
+            raise InputError(f"Define {name} as the bytes in a block, from 2 to {MAX_BLOCK_BYTES:,}.")
     # SUPERCOP's own macro counts whatever its value is.
     return (
         replace(Limits(**values), no_overlap=True) if macros.names("CRYPTO_NOOVERLAP") else Limits(**values)

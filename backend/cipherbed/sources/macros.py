@@ -54,6 +54,8 @@ class Macros:
     def __init__(self, code: Code, headers: Iterable[str]) -> None:
         self._code = code
         self._macros: dict[str, tuple[list[str] | None, str]] = {}
+        for name, sign, value in (define.partition("=") for define in code.defines):
+            self._macros[name] = (None, value if sign else "1")
         self._seen: set[str] = set()
         self._conditions = 0
         for header in headers:

@@ -2,17 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.kind import Kind, kinds
+from cipherbed.catalog.kind import Kind, source_kinds
 from cipherbed.errors import InputError
 from cipherbed.sources.limits import Limits
 from cipherbed_agent.family import families
 
+ONLY_IMPLEMENTATION = "source"
+"""Whatever its folder is called, so that a gate finds it again in another checkout."""
 MAX_SIZE_BYTES = 1024
 """For a key, an IV, a block or a tag."""
+SEEDS = ("seed", "coins")
+"""The byte strings that stand for randomness."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Shape:
     iv_bits: tuple[int, ...] = ()
     block_bytes: int | None = None
     tag_bytes: int | None = None
+    strings: tuple[tuple[str, int], ...] = ()
+    """The bytes of each of its kind's byte strings, such as `public_key`."""
 
 
 @dataclass(frozen=True)
@@ -64,13 +71,44 @@ class Program:
     """Whether one call takes the key and the whole message."""
     limits: Limits = field(default_factory=Limits)
     """Those that it declares. Its interface may have more."""
+    called_as: str | None = None
+    """The interface that the harness calls, if it is another."""
+    generated: tuple[tuple[str, str], ...] = ()
+    """The path and the text of each file that we write for it."""
+    include: tuple[str, ...] = ()
+    """Folders that are searched before the others."""
+    library_units: tuple[Path, ...] = ()
+    """Files of the library that it lists among its own."""
+    takes_seeds: bool = True
+    """If not, it calls randombytes for what our interface gives as a seed or as coins."""
+    signs_in_message: bool = False
+    """Whether `sign` gives a signed message, from which `verify` takes the message again."""
+    lacks: tuple[str, ...] = ()
+    """Operations on byte strings that it leaves to the other side, as a verifier does."""
+    problem: str | None = None
+    """Why it cannot be used. That matters only if it is chosen."""
 
 
-def require_uploadable(algorithm: Algorithm) -> None:
-    """Raises `InputError` unless users' code can be of its kind."""
-    rules = [kind.source for kind in kinds().values() if kind.source]
-    if not algorithm.kind.source and all(algorithm.kind.name not in one.also_implements for one in rules):
-        raise InputError(f"{algorithm.slug} is {algorithm.kind.noun}, and a source cannot be one.")
+def calling_kind(algorithm: Algorithm) -> Kind:
+    """The kind whose interface it has. Raises `InputError` unless users' code can be of it."""
+    alike = (
+        kind for kind, rules in source_kinds() if algorithm.kind.name in (kind.name, *rules.also_implements)
+    )
+    if kind := next(alike, None):
+        return kind
+    raise InputError(f"{algorithm.slug} is {algorithm.kind.noun}, and a source cannot be one.")
+
+
+def checked_strings(kind: Kind, sizes: Mapping[str, int], place: str) -> tuple[tuple[str, int], ...]:
+    """Raises `InputError` for a size that is over the kind's limit."""
+    assert kind.source
+    for name, size in sizes.items():
+        if not 0 < size <= kind.source.max_string_bytes:
+            raise InputError(
+                f"{place}: its {name.replace('_', ' ')} has {size:,} bytes. "
+                f"For {kind.noun} that may be 1 to {kind.source.max_string_bytes:,}."
+            )
+    return tuple(sizes.items())
 
 
 def slugify(name: str) -> str:

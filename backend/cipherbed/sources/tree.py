@@ -4,6 +4,7 @@ import io
 import posixpath
 import re
 import unicodedata
+from bisect import bisect_left, insort
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,10 +12,10 @@ from cipherbed.documents import plain_text
 from cipherbed.errors import InputError
 from cipherbed.vectors.files import VECTOR_SUFFIXES
 
-MAX_ARCHIVE_BYTES = 16 << 20
-MAX_UNPACKED_BYTES = 32 << 20
-MAX_FILES = 2_000
-MAX_ENTRIES = 20_000
+MAX_ARCHIVE_BYTES = 64 << 20
+MAX_UNPACKED_BYTES = 128 << 20
+MAX_FILES = 20_000
+MAX_ENTRIES = 50_000
 """With folders and clutter."""
 
 C_SUFFIXES = (".c",)
@@ -25,9 +26,10 @@ UNIT_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, *ASSEMBLY_SUFFIXES)
 
 _TEXT_SUFFIXES = (*UNIT_SUFFIXES, *HEADER_SUFFIXES, *VECTOR_SUFFIXES, ".toml")
 _CLUTTER_NAMES = ("__macosx", "__pycache__", "node_modules", "cmakefiles", "thumbs.db", "desktop.ini")
+_ARCHIVE_SUFFIXES = (".zip", ".gz", ".tgz")
 _CLUTTER_SUFFIXES = (
     *("~", ".bak", ".orig", ".o", ".obj", ".a", ".lib", ".so", ".dll", ".exe", ".elf", ".pdb"),
-    *(".pdf", ".png", ".jpg", ".docx", ".pptx", ".zip", ".gz", ".tgz"),
+    *(".pdf", ".png", ".jpg", ".docx", ".pptx", *_ARCHIVE_SUFFIXES),
 )
 _MAX_PATH_BYTES = 240
 _MAX_LINK_HOPS = 16
@@ -61,6 +63,7 @@ class Collector:
     def __init__(self) -> None:
         self._files: dict[str, bytes] = {}
         self._links: dict[str, str] = {}
+        self._archives: list[str] = []
         self._entries = 0
         self._bytes = 0
 
@@ -75,6 +78,7 @@ class Collector:
         if path is None:
             raise InputError(f"The path {name[:200]!r} leaves the source.")
         if is_clutter(path):
+            self._archives += [path] * has_suffix(path, _ARCHIVE_SUFFIXES)
             return None
         if len(path.encode(errors="replace")) > _MAX_PATH_BYTES:
             raise InputError(f"The path {path[:60]!r}... is longer than {_MAX_PATH_BYTES} bytes.")
@@ -103,6 +107,13 @@ class Collector:
     def finish(self, around: tuple[str, ...]) -> Tree:
         self._copy_links()
         files = dict(sorted(self._files.items()))
+        if self._archives and not any(has_suffix(path, UNIT_SUFFIXES) for path in files):
+            names = ", ".join(repr(path[-60:]) for path in self._archives[:3])
+            raise InputError(
+                f"The source has no code outside its archives ({names}). A "
+                "source is one archive or one folder: "
+                "give each archive by itself, or unpack them into one folder."
+            )
         if not files:
             raise InputError("The source has no files.")
         folders = {path[:at] for path in files for at, letter in enumerate(path) if letter == "/"}
@@ -122,14 +133,20 @@ class Collector:
         """Each becomes a copy of its target. One that points to nothing, or above itself, is dropped."""
         links, self._links = self._links, {}
         targets = {link: _followed(link, links) for link in links}
+        paths = sorted(self._files)
         # Links to files go first, so that the copy of a folder has them.
         for link, target in sorted(targets.items(), key=lambda item: item[1] not in self._files):
             if not target or link.startswith(f"{target}/"):
                 continue
-            targeted = {p: data for p, data in self._files.items() if f"{p}/".startswith(f"{target}/")}
-            for path, data in targeted.items():
+            for path in [target] if target in self._files else _within(paths, target):
                 if copy := self.admit(link + path.removeprefix(target)):
-                    self.add_file(copy, len(data), io.BytesIO(data).read)
+                    self.add_file(copy, len(self._files[path]), io.BytesIO(self._files[path]).read)
+                    insort(paths, copy)
+
+
+def _within(paths: list[str], folder: str) -> list[str]:
+    """`paths` are sorted, and 0 comes right after the slash."""
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
 
 
 def _followed(path: str, links: dict[str, str]) -> str:

@@ -12,6 +12,7 @@ from cipherbed.sources.source import Source
 def swapped_runs(specs: Sequence[RunSpec], source: Source, replaces: str | None) -> list[RunSpec]:
     """The same work for the source, as far as it takes those sizes of key and IV."""
     algorithms = sorted({spec.variant.algorithm for spec in specs})
+    replaces = replaces or source.implements
     if not replaces and source.name not in algorithms:
         raise InputError(f"Say which algorithm the source replaces: {listed(algorithms)}.")
     algorithm = pick("algorithm of this study:", replaces or source.name, {name: name for name in algorithms})

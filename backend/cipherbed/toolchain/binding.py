@@ -23,10 +23,18 @@ WHOLE_AAD_BYTES = 64
 
 
 class Room(NamedTuple):
-    """The least that an image's buffers must hold."""
+    """The least that an image's buffers must hold, and what else its plan needs of it."""
 
     message: int = 0
     aad: int = 0
+    monte_carlo: bool = False
+    """It has the entry for such test vectors."""
+    nist_random: bool = False
+    """Its randombytes can be the generator behind NIST's KAT files."""
+    in_place: bool = False
+    """One buffer is both the input and the output of a call for a whole message."""
+    heap: int = 0
+    """On bare metal. Elsewhere a heap has its family's size."""
 
 
 USUAL_ROOM = Room()
@@ -47,7 +55,7 @@ class Binding:
     sources: list[Path]
     """The implementation's own, if they are in the library. A user's are chosen while they are compiled."""
     support: list[Path]
-    """Ours that go with it: a template, and its kind's runtime."""
+    """Ours that go with it: a template."""
     headers: list[Path]
     """The library's that are included by way of a macro."""
     include_folders: list[Path]
@@ -63,8 +71,8 @@ def bind(
 ) -> Binding:
     algorithm, program = implementation.algorithm, implementation.program
     headers = [program.library_header.resolve()] if program.library_header else []
-    adapter = implementation.interface.adapter(
-        headers[0].name if headers else f"{SOURCE_FOLDER}/{program.header}", board.family
+    adapter = implementation.bound_as.adapter(
+        program, headers[0].name if headers else f"{SOURCE_FOLDER}/{program.header}", board.family
     )
     folders = [*filter(None, [adapter.folder]), *(header.parent for header in headers), LIBRARY]
     defines = [*program.defines, *adapter.defines]
@@ -83,13 +91,13 @@ def bind(
         assert template.library_header
         prefix, header, support = template.prefix, str(template.library_header), _library_sources(template)
         headers.append(template.library_header)
-    elif adapter.folder:
+    elif adapter.folder and adapter.has_entries:
         entries = adapter.folder / "entries.c"
 
     entry_defines = [f"-DCB_PREFIX={prefix}", f'-DCB_HEADER="{header}"', f'-DCB_ENTRIES="{entries}"']
     return Binding(
         sources=[] if implementation.source else _library_sources(program),
-        support=[*support, *((algorithm.kind.folder / name).resolve() for name in algorithm.kind.runtime)],
+        support=support,
         headers=headers,
         include_folders=folders,
         defines=defines,
@@ -155,13 +163,19 @@ def _shape_defines(
         "HAS_LENGTHS": manifest.lengths_first,
         "HAS_BLOCK_CALLS": program.block_calls,
         "TAKES_SIZES": implementation.takes_sizes,
+        "IN_PLACE": room.in_place,
+        "SIGNS_IN_MESSAGE": program.signs_in_message,
+        "HAS_RANDOM_BUFFER": implementation.has_random_buffer,
+        "NIST_RANDOM": room.nist_random,
+        "MONTE_CARLO": room.monte_carlo,
+        f"FEEDBACK_{_as_macro(algorithm.feedback or '')}": room.monte_carlo,
         "RECYCLES": implementation.recycles,
         **{f"LINKS_{_as_macro(operation)}": True for operation in variant.operations},
     }
     return [
         *_optional_calls("CB", implementation.manifest),
         *sizes,
-        *_sizes("CB", **{_as_macro(name): size for name, size in manifest.sizes.items()}),
+        *_sizes("CB", **{_as_macro(name): size for name, size in implementation.string_sizes.items()}),
         f"-DCB_CHUNK_UNIT={program.chunk_unit}",
         *(f"-DCB_{name}" for name, is_set in switches.items() if is_set),
     ]

@@ -19,7 +19,7 @@ from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver, NoC
 from cipherbed.toolchain.compilers import with_compiler
 from cipherbed.toolchain.digests import digest_sources, digest_words
 from cipherbed.toolchain.files import SANITIZERS, BuildSpec
-from cipherbed.toolchain.harness import HARNESS_INCLUDES, INSPECTOR, RUNTIME
+from cipherbed.toolchain.harness import HARNESS_INCLUDES, INSPECTOR, LIBRARY_HELPERS, RUNTIME
 from cipherbed.toolchain.machine import machine_faults
 from cipherbed.toolchain.records import Build, BuildRecord
 from cipherbed.toolchain.targets import default_optimisation, target_for
@@ -53,10 +53,11 @@ def build(
         target=target,
         chosen=chosen,
         binding=binding,
-        entries=sorted(entries),
+        entries=sorted({*entries, *["monte-carlo"] * room.monte_carlo}),
         flags=[f"-O{variant.optimisation}", *checks, *implementation.interface.flags, *binding.defines],
         library_flags=[f"-O{variant.optimisation}", *checks, *binding.library.defines],
         harness_flags=[f"-O{default_optimisation(board)}", *checks],
+        room=room,
         sanitize=sanitize,
         inspectable=inspectable,
     )
@@ -87,7 +88,8 @@ def build(
             raise MachineFault(str(failure)) from None
         except BuildFailed as failure:
             return Build(record=record, log=driver.log, image=None, error=str(failure))
-        record = record.model_copy(update={"image_digest": made.image.digest, "footprint": made.footprint})
+        found = {"image_digest": made.image.digest, "footprint": made.footprint}
+        record = record.model_copy(update=found | {"language": made.language or record.language})
         built = Build(
             record=record,
             log=driver.log,
@@ -113,6 +115,7 @@ def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
     ]
     if implementation.source:  # It may include any of these.
         around += [*ADAPTERS.rglob("*"), *RUNTIME.rglob("*"), *LIBRARY.glob("common/*")]
+        around += [*implementation.program.library_units, *LIBRARY_HELPERS.values()]
         around += [header for folder in spec.binding.include_folders for header in folder.glob("*.h")]
     return digest_words(
         [
@@ -133,5 +136,7 @@ def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
             *target.platform_defines,
             *spec.binding.entry_defines,
             *spec.entries,
+            spec.room.heap,
+            target.family.uploads.model_dump_json(),
         ]
     )

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -92,6 +93,19 @@ class Elf:
             if symbol["st_shndx"] != "SHN_UNDEF" and symbol["st_info"]["bind"] != "STB_LOCAL"
         }
 
+    @cached_property
+    def tentative(self) -> set[str]:
+        """Its global variables with no initial value. An older compiler lets many files define one."""
+        empty = {
+            n for n, section in enumerate(self._file.iter_sections()) if section["sh_type"] == "SHT_NOBITS"
+        }
+        variables = (symbol for symbol in self._symbols if symbol["st_shndx"] in (*empty, "SHN_COMMON"))
+        return {symbol.name for symbol in variables if symbol["st_info"]["bind"] == "STB_GLOBAL"}
+
+    @cached_property
+    def undefined(self) -> set[str]:
+        return {symbol.name for symbol in self._symbols if symbol["st_shndx"] == "SHN_UNDEF"}
+
     def local_functions(self) -> list[str]:
         kinds = ((symbol.name, symbol["st_info"]) for symbol in self._symbols)
         return [name for name, kind in kinds if (kind["bind"], kind["type"]) == ("STB_LOCAL", "STT_FUNC")]
@@ -101,8 +115,8 @@ class Elf:
 
         Constructors of global objects run whenever the object is linked, so they always count.
         """
-        uses, names = dict(self._uses), set(functions)
-        pending = [s for s in self._symbols if s.name in names or s.name.startswith("_GLOBAL__sub_")]
+        uses, pending = dict(self._uses), [*self._constructors]
+        pending += [symbol for name in functions for symbol in self._by_name.get(name, ())]
         needed = set()
         while pending:
             symbol = pending.pop()
@@ -111,6 +125,17 @@ class Elf:
             else:
                 pending += uses.pop(symbol["st_shndx"], [])
         return needed - {""}
+
+    @cached_property
+    def _constructors(self) -> list[Symbol]:
+        return [symbol for symbol in self._symbols if symbol.name.startswith("_GLOBAL__sub_")]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Symbol]]:
+        found = defaultdict(list)
+        for symbol in self._symbols:
+            found[symbol.name].append(symbol)
+        return found
 
     @cached_property
     def _uses(self) -> dict[int, list[Symbol]]:

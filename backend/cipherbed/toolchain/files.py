@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cipherbed.catalog.library import LIBRARY
+from cipherbed.catalog.manifest import Language
 from cipherbed.sources.implementation import Implementation
-from cipherbed.toolchain.binding import Binding
+from cipherbed.toolchain.binding import Binding, Room
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver
 from cipherbed.toolchain.targets import Target
 from cipherbed_agent.board_types import BoardType
@@ -28,6 +29,7 @@ class BuildSpec:
     """For the implementation."""
     library_flags: list[str]
     harness_flags: list[str]
+    room: Room
     sanitize: bool
     inspectable: bool
 
@@ -40,6 +42,10 @@ class Files(ABC):
     entry_flags: Sequence[str] = ()
     changed_buffers: Sequence[str] = ()
     """Those besides the context that its calls may change."""
+    has_heap = False
+    """Known once it is compiled, as is the next."""
+    language: Language | None = None
+    """None if it is as the manifest says."""
 
     def __init__(self, driver: CompilerDriver, spec: BuildSpec) -> None:
         self._driver, self._spec = driver, spec
@@ -47,6 +53,10 @@ class Files(ABC):
     @abstractmethod
     def compile(self, entries: Path, support: list[Path]) -> list[Path]:
         """Given the objects of the entries and of `Binding.support`: all that is timed, in link order."""
+
+    def share_variables(self, entries: Path) -> None:
+        """Let these entries be linked with it, although its header may define variables in both."""
+        return
 
     def startup(self) -> list[Path | str]:
         """What else the linker must be given, to run before the harness."""

@@ -14,7 +14,23 @@ HARNESS_INCLUDES = (HARNESS, LIBRARY)
 ENTRY_FLAGS = ("-fno-optimize-sibling-calls", "-fno-ipa-icf")
 """Each entry must make a real call, and entries that look alike must not be merged into one."""
 
-_RESTORED_BUFFERS = ("context", "counters")
+LIBRARY_HELPERS = {
+    r"cb_sponge_\w+": LIBRARY / "keccak" / "sponge.c",
+    r"cb_keccak_permute": LIBRARY / "keccak" / "portable.c",
+    r"cb_sha_256_(init|update|final)": LIBRARY / "hash" / "sha-256" / "message.c",
+    r"cb_sha_256_\w+": LIBRARY / "hash" / "sha-256" / "portable.c",
+    r"cb_sha_512_compress": LIBRARY / "hash" / "sha-512" / "portable.c",
+    r"cb_sha_512_\w+": LIBRARY / "hash" / "sha-512" / "message.c",
+    r"cb_aes_\w*sbox": LIBRARY / "block" / "aes" / "tables.c",
+    r"cb_sha2_\w+": RUNTIME / "helpers" / "sha2.c",
+}
+"""What the headers in runtime/helpers call, and the file that has it."""
+
+COLLECT, HEAP_PEAK = "collect", "heap-peak"
+"""The entries that runtime/heap.c adds, with the buffer `heap`."""
+COLLECT_CYCLES = 500_000_000
+
+_RESTORED_BUFFERS = ("context", "counters", "random")
 
 
 def entry_symbol(name: str) -> str:

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from cipherbed.catalog.manifest import Language
 from cipherbed.toolchain import symbols
 from cipherbed.toolchain.binding import HARNESS
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver
 from cipherbed.toolchain.elf import Elf
 from cipherbed.toolchain.files import SANITIZERS, BuildSpec, LibraryFiles
 from cipherbed.toolchain.harness import (
+    COLLECT,
     ENTRY_FLAGS,
     HARNESS_INCLUDES,
+    HEAP_PEAK,
     INSPECTOR,
     entry_symbol,
     harness_tables,
@@ -33,6 +36,7 @@ class Artifacts:
     footprint: Footprint
     symbols: list[SymbolSize]
     functions: list[Function]
+    language: Language | None
     layout: ImageLayout | None = None
     pointer_image: PointerImage | None = None
 
@@ -52,6 +56,7 @@ class _Linker:
             for source in binding.support
         ]
         implementation = self._files.compile(self._entries, support)
+        self._files.share_variables(self._entries)
         # What is timed comes first and together, so that its layout doesn't depend on the harness.
         self._timed: list[Path | str] = [*implementation, *self._shared(spec.target.runtime), "-lgcc"]
         self._harness = self._shared([HARNESS / "harness.c", *spec.target.platform])
@@ -66,24 +71,30 @@ class _Linker:
         driver, spec, family = self._driver, self._spec, self._family
         entries = Elf(self._entries, family)
         buffers = entries.defined("cb_buffer_")
-        repeatable = not spec.implementation.program.limits.one_context
-        tables = self._compile_text(
-            "tables.c",
-            harness_tables(spec.entries, buffers, build_id, self._files.changed_buffers, repeatable),
-        )
+        names, heap = list(spec.entries), None
+        if self._files.has_heap:
+            heap = spec.room.heap if family.bare_metal else family.uploads.heap_bytes
+            names, buffers = [*names, COLLECT, HEAP_PEAK], buffers | {"heap": 4}
+        repeatable = not spec.implementation.program.limits.one_context and heap is None
+        text = harness_tables(names, buffers, build_id, self._files.changed_buffers, repeatable)
+        tables = self._compile_text("tables.c", text + _heap_text(heap))
         linked = self._link_program("image.elf", self._entries, [tables, *self._harness])
 
-        functions = [entry_symbol(name) for name in spec.entries if name != "recycle"]
+        functions = [entry_symbol(name) for name in spec.entries if name not in ("recycle", "monte-carlo")]
         roots = sorted(entries.needed_by(functions) - {"cb_current", "cb_status"})
         if not roots:
             raise BuildFailed(
                 "all of the code is in a header. Move it to a .c file, so that its flash is counted"
             )
         alone_flags = [*spec.target.alone_flags, f"-Wl,-e,{roots[0]}", *_kept(roots)]
+        if spec.implementation.source:  # The harness has these for its heap and its randombytes.
+            alone_flags += [
+                f"-Wl,--defsym={name}={roots[0]}" for name in ("cb_heap_bounds", "cb_random_state")
+            ]
         alone_path = driver.link("alone.elf", self._timed, alone_flags)
         whole, alone = Elf(linked, family), Elf(alone_path, family)
 
-        image = image_of(driver.image_data(linked), spec.board, build_id, spec.entries, buffers).model_copy(
+        image = image_of(driver.image_data(linked), spec.board, build_id, names, buffers).model_copy(
             update={
                 "counters": list(spec.binding.library.counters) if "counters" in buffers else [],
                 "uploaded": spec.implementation.source is not None,
@@ -95,9 +106,14 @@ class _Linker:
             context_bytes=sum(buffers.get(name, 0) for name in _CONTEXT_BUFFERS),
             image_flash_bytes=whole.sizes().flash,
             image_ram_bytes=whole.sizes().ram,
+            heap_room_bytes=heap,
         )
         made = Artifacts(
-            image, footprint, symbols.symbol_sizes(alone, footprint), symbols.functions(whole, alone)
+            image,
+            footprint,
+            symbols.symbol_sizes(alone, footprint),
+            symbols.functions(whole, alone),
+            self._files.language,
         )
         if not spec.inspectable:
             return made
@@ -115,28 +131,46 @@ class _Linker:
     ) -> PointerImage:
         """Its bytes do not depend on the board type, so that boards with one CPU share their findings."""
         settings, names = self._family.inspector, self._spec.entries
-        pointers = self._compile_entries([f"-Dcb_buffer_{name}=(*cb_pointer_{name})" for name in buffers])
+        reached = [name for name in (*buffers, *["output"] * self._spec.room.in_place) if name != "heap"]
+        pointers = self._compile_entries(
+            ["-UCB_IN_PLACE", *(f"-Dcb_buffer_{n}=(*cb_pointer_{n})" for n in reached)]
+        )
+        self._files.share_variables(pointers)
         arena_bytes = _ARENA_BYTES + 3 * buffers.get("context", 0) + 8 * self._spec.implementation.split_unit
+        if self._spec.implementation.source:
+            arena_bytes += 4 * buffers.get("workspace", 0)
         arena_bytes += (
             2 * buffers.get("input", 0) if self._family.native else 0
         )  # There it also runs the tasks.
         text = "" if settings.sources else harness_tables([], {}, "00" * 8)
         text += "" if settings.arena else f"unsigned char cb_arena[{arena_bytes}];\n"
+        kept, arena, heap = (
+            [*map(entry_symbol, names), *([] if settings.arena else ["cb_arena"])],
+            settings.arena,
+            None,
+        )
+        if self._files.has_heap:
+            size = self._family.uploads.heap_bytes
+            if arena:  # Its heap is taken from the end.
+                arena, heap = (arena[0], arena[1] - size), (arena[1] - size, size)
+            text += _heap_text(size, heap[0] if heap else None)
+            kept.append(entry_symbol(COLLECT))
         around = self._shared(self._family.paths(settings.sources)) or self._harness
         linked = self._link_program(
             "pointers.elf",
             pointers,
             [self._compile_text("arena.c", text), *around],
-            _kept([*map(entry_symbol, names), *([] if settings.arena else ["cb_arena"])]),
+            _kept(kept),
         )
         image = Elf(linked, self._family)
         layout = layout_of(image, entries, names, lines)
-        start, end = settings.arena or (layout.symbols["cb_arena"], layout.symbols["cb_arena"] + arena_bytes)
+        start, end = arena or (layout.symbols["cb_arena"], layout.symbols["cb_arena"] + arena_bytes)
         return PointerImage(
             data=self._driver.image_data(linked),
             layout=layout,
             arena=(start, end - start),
             pointer_bytes=max(image.defined("cb_pointer_").values()),
+            heap=heap,
         )
 
     def _link_program(
@@ -159,6 +193,16 @@ class _Linker:
     def _shared(self, sources: Sequence[Path]) -> list[Path]:
         flags = [*self._spec.harness_flags, *self._spec.target.platform_defines]
         return [self._driver.compile_shared(one, flags, [*HARNESS_INCLUDES, INSPECTOR]) for one in sources]
+
+
+def _heap_text(size: int | None, address: int | None = None) -> str:
+    """Where runtime/heap.c finds its memory."""
+    if size is None:
+        return ""
+    aligned = "__attribute__((aligned(sizeof(void *) > 2 ? 16 : 1)))"
+    arena = "" if address else f"static unsigned char cb_heap[{size or 1}] {aligned};\n"
+    start = f"(unsigned char *){address}U" if address else "cb_heap"
+    return f"{arena}unsigned char *const cb_heap_bounds[2] = {{{start}, {start} + {size}U}};\n"
 
 
 def _kept(names: Sequence[str]) -> list[str]:

@@ -16,6 +16,9 @@ class Footprint(Model):
     context_bytes: int
     image_flash_bytes: int
     image_ram_bytes: int
+    heap_room_bytes: int | None = Field(
+        default=None, description="Of the image's RAM. None if it has no heap"
+    )
 
     @property
     def fixed_ram_bytes(self) -> int:
@@ -66,6 +69,9 @@ class PointerImage(Model):
     layout: ImageLayout
     arena: tuple[int, int] = Field(description="The start and length of free RAM, for the buffers")
     pointer_bytes: int
+    heap: tuple[int, int] | None = Field(
+        default=None, description="The same for its heap, if that is outside RAM"
+    )
 
 
 class Build(Model):

@@ -3,7 +3,7 @@
 from pydantic import ValidationError
 
 from cipherbed.catalog.cases import Case, parse_case
-from cipherbed.documents import as_list, parse_json, parse_toml
+from cipherbed.documents import as_list, parse_toml
 from cipherbed.errors import InputError, first_problem
 from cipherbed.vectors.cases import VectorFile
 
@@ -16,8 +16,7 @@ def read_manifest(path: str, text: str) -> VectorFile:
     return VectorFile(path, [case for case in cases if case.algorithm is None])
 
 
-def read_json(path: str, text: str) -> VectorFile:
-    document = parse_json(path, text, spelling=lambda key: key.strip().lower())
+def read_document(path: str, document: object) -> VectorFile:
     if not isinstance(document, dict) or not isinstance(document.get("algorithm", ""), str):
         raise InputError(f'{path}: expected {{"algorithm": "...", "cases": [...]}}.')
     if not isinstance(document.get("cases"), list):

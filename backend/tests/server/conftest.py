@@ -135,9 +135,7 @@ class Caller(TestClient):
 
     def submit_version(self, number, name="hush", **changes):
         """A job of a toy cipher, whose files differ by this number."""
-        files = {
-            path: f"{text}/* {number} */\n".encode() for path, text in scaffold(name, "block", False).items()
-        }
+        files = {path: f"{text}/* {number} */\n".encode() for path, text in scaffold(name, "block").items()}
         job = {"boards": ["host"], "samples": 1, "operations": ["encrypt"]} | changes
         parts = {"source": ("code.tar.gz", pack("code", files))}
         response = self.post("/jobs", data={"job": json.dumps(job)}, files=parts)

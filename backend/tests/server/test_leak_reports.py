@@ -9,7 +9,7 @@ SECRET_LINE = 'if (key[0] & 1) __asm__("nop\\nnop\\nnop");'
 
 
 def finished(service, caller, line=""):
-    files = scaffold("hush", "block", adapter=False)
+    files = scaffold("hush", "block")
     files["cb_hush.c"] = files["cb_hush.c"].replace("    ctx->place = 0;", f"    ctx->place = 0;\n{line}")
     archive = pack("code", {name: text.encode() for name, text in files.items()})
     job = {"boards": ["uno"], "samples": 1}

@@ -9,7 +9,7 @@ from cipherbed.sources.archives import pack
 from cipherbed.sources.scaffold import scaffold
 from cipherbed_agent import sandbox
 
-FILES = {name: text.encode() for name, text in scaffold("hush", "block", adapter=False).items()}
+FILES = {name: text.encode() for name, text in scaffold("hush", "block").items()}
 ARCHIVE = [("source", ("code.tar.gz", pack("code", FILES)))]
 JOB = {"boards": ["host"], "samples": 1, "operations": ["encrypt"], "project": "cloak"}
 

@@ -23,7 +23,7 @@ WRAPPED = {
 
 @pytest.fixture
 def toy():
-    return lambda kind="block": scaffold("toy", kind, adapter=False)
+    return lambda kind="block": scaffold("toy", kind)
 
 
 @pytest.fixture

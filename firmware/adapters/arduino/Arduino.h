@@ -4,9 +4,11 @@
 #define Arduino_h
 
 #include <avr/pgmspace.h>
+#include <ctype.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

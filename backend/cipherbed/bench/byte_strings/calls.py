@@ -1,6 +1,6 @@
 """One call of an operation on byte strings, for a board or for the inspector."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -13,6 +13,9 @@ Values = Mapping[str, bytes]
 
 MESSAGE = "message"
 _SECRETS: dict[str, SecretName] = {"seed": "key", "secret_key": "key", "coins": "nonce"}
+_LENGTH_BYTES = 8
+RANDOM_BYTES = 64
+"""Those that a plan chooses. runtime/randombytes.c has a byte before them, which counts what is used."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Prototype:
     takes_message: bool = False
 
     @property
+    def holds_secret(self) -> bool:
+        return "secret_key" in self.fields
+
+    @property
     def inputs(self) -> list[str]:
         return [name for name in self.fields if name not in self.outputs] + [MESSAGE] * self.takes_message
 
@@ -33,7 +40,7 @@ def size_of(name: str, sizes: Mapping[str, int]) -> int:
 
 
 def noun_of(name: str) -> str:
-    return "shared secret" if name == "shared" else name.replace("_", " ")
+    return {"shared": "shared secret", "output": "opened message"}.get(name, name.replace("_", " "))
 
 
 def flipped(name: str, data: bytes, place: int) -> tuple[str, bytes]:
@@ -51,49 +58,77 @@ class Call:
     """All of its inputs, and the outputs that are known."""
     cycle_limit: int
     accepted: bool = True
+    random_state: bytes | None = None
+    """For a source's randombytes. If it is empty, that goes on from the last call."""
 
     def write(self, script: Script, mode: CallMode) -> int:
         """An output is cleared first, so that an earlier call's cannot stand for it."""
-        for name, part in self._parts.items():
-            script.write(
-                part.buffer,
-                self.values[name] if name in self.prototype.inputs else bytes(part.size),
-                part.offset,
-            )
+        script.collect_heap()
+        cleared = {name: bytes(self._parts[name].size) for name in self._outputs}
+        for name, data in (cleared | self._inputs).items():
+            script.write(self._parts[name].buffer, data, self._parts[name].offset)
         return script.call(
             self.prototype.operation, *self._arguments, mode=mode, cycle_limit=self.cycle_limit
         )
 
-    def read(self, script: Script, name: str) -> int:
-        part = self._parts[name]
-        return script.read(part.buffer, part.size, part.offset)
+    def read_all(self, script: Script) -> list[int]:
+        """For `results`."""
+        return [
+            script.read(part.buffer, part.size, part.offset)
+            for part in map(self._parts.__getitem__, self._outputs)
+        ]
+
+    def results(self, outputs: Sequence[bytes]) -> dict[str, bytes]:
+        """The values that it gave."""
+        return dict(zip(self._outputs, outputs, strict=True))
 
     def write_checked(self, script: Script, mode: CallMode, case: int | None = None) -> int:
         place = self.write(script, mode)
         subject = f"{script.occasion}, given to `{self.prototype.operation}`,"
         script.checks.append(Check(subject=subject, case=case, observations=[place], accepted=self.accepted))
         for name, expected in self._expected.items():
-            subject, read = f"the {noun_of(name)} of {script.occasion}", self.read(script, name)
+            part, subject = self._parts[name], f"the {noun_of(name)} of {script.occasion}"
+            read = script.read(part.buffer, len(expected), part.offset)
             script.checks.append(Check(subject=subject, case=case, observations=[read], output=expected))
         return place
 
-    def invocation(self) -> Invocation:
-        inputs = {name: self.values[name] for name in self.prototype.inputs}
+    def invocation(self, reads_all: bool = False) -> Invocation:
+        """With `reads_all`, its outputs are those for `results`."""
+        inputs, parts = self._inputs, self._parts
+        written = [*self._outputs, *["random"] * (self.random_state is not None)]
+        outputs = [Output(noun_of(name), name, 0, len(data), data) for name, data in self._expected.items()]
+        secrets = [
+            Secret(_SECRETS[name], name, 0, len(data))
+            for name, data in inputs.items()
+            if data and name in _SECRETS
+        ]
+        if self.random_state:
+            secrets.append(Secret("key" if "seed" in inputs else "nonce", "random", 1, RANDOM_BYTES))
         return Invocation(
             self.prototype.operation,
             self.cycle_limit,
             self._arguments,
             inputs,
-            writes={name: self._parts[name].size for name in self.prototype.outputs},
-            outputs=[
-                Output(noun_of(name), name, 0, len(data), data) for name, data in self._expected.items()
-            ],
-            secrets=[
-                Secret(_SECRETS[name], name, 0, len(inputs[name])) for name in inputs if name in _SECRETS
-            ],
+            writes={name: parts[name].size for name in written},
+            outputs=[Output(name, name, 0, parts[name].size, None) for name in self._outputs]
+            if reads_all
+            else outputs,
+            secrets=secrets if self.prototype.outputs else [],
             accepted=self.accepted,
-            parts=self._parts,
+            parts=parts,
         )
+
+    @property
+    def _inputs(self) -> dict[str, bytes]:
+        """Code that calls randombytes has no room for a seed or coins."""
+        inputs = {
+            name: self.values[name] if self._parts[name].size else b"" for name in self.prototype.inputs
+        }
+        return inputs | ({"random": self.random_state} if self.random_state else {})
+
+    @property
+    def _outputs(self) -> Sequence[str]:
+        return self.prototype.outputs
 
     @property
     def _expected(self) -> Values:
@@ -114,4 +149,60 @@ class Call:
         parts = {name: Part("workspace", offset, size) for name, offset, size in rows}
         if self.prototype.takes_message:
             parts[MESSAGE] = Part("input", 0, len(self.values[MESSAGE]))
-        return parts
+        return (
+            parts | {"random": Part("random", 0, 1 + RANDOM_BYTES)}
+            if self.random_state is not None
+            else parts
+        )
+
+
+@dataclass(frozen=True)
+class SignedMessageCall(Call):
+    """`sign` or `verify`, where the signature and its message are one string."""
+
+    is_opaque: bool = False
+    """If so, that string is the value `signature`. Else it is that value with the message after it."""
+
+    def results(self, outputs: Sequence[bytes]) -> dict[str, bytes]:
+        length, message = int.from_bytes(outputs[1], "little"), self.values[MESSAGE]
+        if not self.prototype.outputs:
+            return {MESSAGE: outputs[0][:length]}
+        return {
+            "signature": outputs[0][:length] if self.is_opaque else outputs[0][:length].removesuffix(message)
+        }
+
+    @property
+    def _signed(self) -> bytes:
+        return self.values["signature"] + (b"" if self.is_opaque else self.values[MESSAGE])
+
+    @property
+    def _inputs(self) -> dict[str, bytes]:
+        if self.prototype.outputs:
+            return super()._inputs
+        return {name: data for name, data in super()._inputs.items() if name != MESSAGE} | {
+            "signature": self._signed
+        }
+
+    @property
+    def _outputs(self) -> Sequence[str]:
+        return "signature" if self.prototype.outputs else "output", "length"
+
+    @property
+    def _expected(self) -> Values:
+        if not self.accepted or "signature" not in self.values:
+            return {}
+        data = self._signed if self.prototype.outputs else self.values[MESSAGE]
+        return {"length": len(data).to_bytes(_LENGTH_BYTES, "little"), self._outputs[0]: data}
+
+    @property
+    def _arguments(self) -> tuple[int, ...]:
+        return super()._arguments if self.prototype.outputs else (len(self._signed),)
+
+    @property
+    def _parts(self) -> dict[str, Part]:
+        parts, size = super()._parts, self.sizes["signature"] + len(self.values[MESSAGE])
+        parts |= {
+            "signature": parts["signature"]._replace(size=size),
+            "length": Part("length", 0, _LENGTH_BYTES),
+        }
+        return parts if self.prototype.outputs else parts | {"output": Part("output", 0, size)}

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 import cipherbed
 import cipherbed_agent
 from cipherbed.bench.findings import Findings, Leak
-from cipherbed.bench.inspection.script import Subject
+from cipherbed.bench.inspection.script import Subject, regions_of
 from cipherbed.bench.inspection.watch import Memory, WatchPlan, watch
 from cipherbed.bench.planner import Planner
 from cipherbed.bench.request import RunSpec
@@ -24,7 +24,6 @@ from cipherbed.toolchain.digests import digest_words
 from cipherbed.toolchain.harness import INSPECTOR
 from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType
-from cipherbed_agent.emulators import inspector as steps
 from cipherbed_agent.text import decode_text
 
 _MAX_CODE = 200
@@ -50,6 +49,7 @@ def inspect(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> 
         implementation.algorithm.slug,
         implementation.trust,
         limits,
+        implementation.max_cycles,
     ]
 
     promises = Findings()
@@ -59,11 +59,13 @@ def inspect(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> 
     if promises.failure:
         return promises
 
-    sandboxed = implementation.trust == "sandboxed"
     if not board.family.native:
-        subject, memory = Subject(board, image.data, layout, sandboxed), Memory.of_image(image, layout)
+        subject, memory = (
+            Subject.of(implementation, board, image.data, layout),
+            Memory.of_image(image, layout),
+        )
     elif pointers:  # Only that has the host's inspector in it.
-        subject = Subject(board, pointers.data, pointers.layout, sandboxed)
+        subject = Subject.of(implementation, board, pointers.data, pointers.layout)
         memory = Memory.of_pointer_image(image, pointers)
     else:
         return Findings()
@@ -73,26 +75,26 @@ def inspect(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> 
         lambda: watch(subject, memory, planner.watch_plan(spec, built), len(spec.tasks), room),
     )
     checked = promises.assessment.checked | watched.assessment.checked
-    assessment = watched.assessment.model_copy(update={"checked": checked, "limits": limits.texts()})
+    stated = [*limits.texts(), *promises.assessment.limits]
+    assessment = watched.assessment.model_copy(update={"checked": checked, "limits": stated})
     assessment = assessment.with_leaks(lambda leak: _with_code(leak, implementation.source))
     return watched.model_copy(update={"assessment": assessment})
 
 
-def deepest_stack(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> int | None:
-    """Of any task, in an emulator with more RAM than the board. None if a call fails for another reason."""
+def memory_needs(planner: Planner, spec: RunSpec, board: BoardType, built: Build) -> Findings:
+    """Its stack and its heap, in an emulator with more RAM than the board."""
     image, pointers = built.image, built.pointer_image
     assert image
     assert pointers
-    subject = Subject(board, pointers.data, pointers.layout, planner.implementation.trust == "sandboxed")
+    subject = Subject.of(planner.implementation, board, pointers.data, pointers.layout)
     memory = Memory.of_pointer_image(image, pointers)
-    memory = replace(memory, pointers=[steps.region(steps.Region.ARENA, *pointers.arena), *memory.pointers])
+    memory = replace(memory, pointers=[*regions_of(pointers, pointers.arena[1]), *memory.pointers])
 
     def find() -> Findings:
         trials = [replace(trial, tracked=False) for trial in planner.watch_plan(spec, built).trials]
         return watch(subject, memory, WatchPlan(trials), len(spec.tasks), None)
 
-    found = _kept([_our_digest(), "stack", board.cpu, image.digest, spec.tasks], find)
-    return max(filter(None, found.stack_bytes), default=None)
+    return _kept([_our_digest(), "needs", board.cpu, image.digest, spec.tasks, subject.max_cycles], find)
 
 
 def _with_code(leak: Leak, source: Source | None) -> Leak:

@@ -7,8 +7,9 @@ from itertools import pairwise
 from cipherbed.bench.findings import Failure
 from cipherbed.bench.inspection.invocation import Invocation
 from cipherbed.bench.inspection.reasons import Promise, broken, function_of, stopped
-from cipherbed.bench.inspection.script import Buffers, InspectorScript, Made, Subject
+from cipherbed.bench.inspection.script import Buffers, InspectorScript, Made, Subject, regions_of
 from cipherbed.bench.judge import difference
+from cipherbed.sources.implementation import Implementation
 from cipherbed.toolchain.records import PointerImage
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.emulators import inspector as steps
@@ -42,19 +43,22 @@ class Scenario:
     """What is repeated through the context before it is set up. Else zeros."""
     ordinary: bool = False
     """A benchmark uses the code in this way too."""
-    watched: bool = True
-    """False if it is too long to be followed instruction by instruction."""
+    watched: bool | None = None
+    """Whether it is followed instruction by instruction. By default, if it is short."""
     right_input: str = "the right tag"
     """What a call that should succeed is said to reject."""
 
 
 class PromiseRunner:
     def __init__(
-        self, board: BoardType, image: PointerImage, context_bytes: int, sandboxed: bool, movable: bool
+        self, implementation: Implementation, board: BoardType, image: PointerImage, context_bytes: int = 0
     ) -> None:
-        """`movable` says that a context holds all of the state, so that a copy can stand for its setup."""
-        self.subject = Subject(board, image.data, image.layout, sandboxed)
-        self._image, self._context_bytes, self._movable = image, context_bytes, movable
+        self.subject = Subject.of(implementation, board, image.data, image.layout)
+        self._image, self._context_bytes = image, context_bytes
+        self._movable = (
+            bool(context_bytes) and not implementation.limits({}).one_context and not self.subject.has_heap
+        )
+        """Whether a context holds all of the state, so that a copy can stand for its setup."""
         self.saw_convention = False
         """Whether the last run checked the calling convention, which not every host can."""
 
@@ -73,15 +77,14 @@ class PromiseRunner:
         script = InspectorScript(self.subject)
         slots, end = self._lay_out(scenarios)
         start = self._image.arena[0]
-        script.add(
-            steps.region(steps.Region.ARENA, start, end - start), steps.fill(start, end - start, _UNUSED)
-        )
+        script.add(*regions_of(self._image, end - start), steps.fill(start, end - start, _UNUSED))
         for invocation in first:
             script.call(invocation, {}, watched=not self.subject.board.family.native)
         bounds, copied, pointers = [0], None, dict[str, int]()
         for scenario in scenarios:
             shared = scenario.invocations[: scenario.shared] if copy and self._context_bytes else []
             skipped = len(shared) if shared and shared == copied else 0
+            script.collect_heap()
             self._start(script, scenario, slots, skipped)
             for count, invocation in enumerate(scenario.invocations[skipped:], skipped + 1):
                 self._call(script, scenario, invocation, slots, pointers)
@@ -158,7 +161,8 @@ class PromiseRunner:
         for output in invocation.outputs:  # An earlier right answer must not stand for this one.
             script.add(steps.fill(located[output.buffer][0] + output.offset, output.length, _UNWRITTEN))
         size = sum(len(data) for one in scenario.invocations for data in one.inputs.values())
-        watched = scenario.watched and size <= _MAX_WATCHED_BYTES and not self.subject.board.family.native
+        watched = size <= _MAX_WATCHED_BYTES if scenario.watched is None else scenario.watched
+        watched = watched and not self.subject.board.family.native
         script.call(invocation, buffers, watched)
 
     def _point_to(self, script: InspectorScript, buffers: Buffers, pointers: dict[str, int]) -> None:

@@ -6,12 +6,17 @@ from cipherbed import units
 from cipherbed.bench.findings import Failure
 from cipherbed.bench.inspection.script import MAX_CYCLES, Made
 from cipherbed.bench.places import line_at, place_text
+from cipherbed.bench.result import DOES_NOT_FIT
+from cipherbed.sources.implementation import Implementation
+from cipherbed.sources.limits import PREFIX
+from cipherbed.sources.manifest import MANIFEST_FILE
 from cipherbed.toolchain.records import ImageLayout
 from cipherbed_agent.contract import Outcome
 
 Promise = Literal[
     "lengths", "long-call", "long-stream", "iv-carry", "splits", "in-place", "alignment", "dirty-context",
     "reuse", "two-contexts", "writes", "const-inputs", "convention", "forgeries", "bad-input",
+    "agreement", "interoperation",
 ]  # fmt: skip
 
 TITLES: dict[Promise, str] = {
@@ -30,6 +35,15 @@ TITLES: dict[Promise, str] = {
     "convention": "the calling convention",
     "forgeries": "forgeries are rejected",
     "bad-input": "bad input gets an error",
+    "agreement": "both sides get the same secret",
+    "interoperation": "it works with another implementation on the other side",
+}
+_LIMITS: dict[Promise, str] = {
+    "splits": "split_at_blocks",
+    "in-place": "no_overlap",
+    "alignment": "aligned_pointers",
+    "two-contexts": "one_context",
+    "bad-input": "unchecked_input",
 }
 
 _NEAR_BYTES = 128
@@ -40,8 +54,22 @@ def broken(promise: Promise, occasion: str, problem: str, outcome: Outcome = Out
     return Failure(outcome=outcome, reason=f'broken promise "{TITLES[promise]}": for {occasion}, {problem}')
 
 
+def with_advice(failure: Failure, implementation: Implementation) -> Failure:
+    """For a source: which limit to declare, if the promise has one."""
+    limit = next(
+        (name for one, name in _LIMITS.items() if f'promise "{TITLES[one]}"' in failure.reason), None
+    )
+    if not limit or not (source := implementation.source):
+        return failure
+    place = (
+        f"limits.{limit} in {MANIFEST_FILE}" if source.manifest else f"{PREFIX}{limit.upper()} in its header"
+    )
+    advice = f". If the code is not meant for this use, declare {place}"
+    return failure.model_copy(update={"reason": failure.reason + advice})
+
+
 def function_of(layout: ImageLayout, entry: str) -> str:
-    return " and ".join(layout.callees[entry]) or entry
+    return " and ".join(layout.callees.get(entry, ())) or entry
 
 
 def place_of(layout: ImageLayout, entry: str, pc: int, own_pc: int) -> str:
@@ -57,6 +85,8 @@ def stopped(layout: ImageLayout, made: Made, promise: Promise | None, occasion: 
     stop, entry = made.stop, made.invocation.entry
     assert stop
     place = place_of(layout, entry, stop.pc, stop.own_pc)
+    if (line := line_at(layout.lines, stop.pc)) and line.function == "cb_heap_is_full":
+        return Failure(outcome=Outcome.DOES_NOT_FIT, reason=f"{DOES_NOT_FIT}its heap is full, for {occasion}")
     match stop.type:
         case "write":
             kind, where = _write_target(made, stop.address)
@@ -73,7 +103,10 @@ def stopped(layout: ImageLayout, made: Made, promise: Promise | None, occasion: 
             reason = f"for {occasion}, {place} takes more than {stop.address:,} bytes of stack"
             return Failure(outcome=Outcome.STACK_OVERFLOW, reason=reason)
         case "budget":
-            reason = f"checking its promises takes more than {MAX_CYCLES:,} cycles, which is the limit"
+            reason = (
+                f"checking its promises takes more than {MAX_CYCLES:,} cycles, which "
+                "is the limit. A job's max_cycles raises it"
+            )
             return Failure(outcome=Outcome.TIMED_OUT, reason=reason)
     outcome = Outcome.CRASHED if stop.type == "crash" else Outcome.TIMED_OUT
     problem = f"{place} {'crashes' if stop.type == 'crash' else 'does not end'}: {stop.text}"

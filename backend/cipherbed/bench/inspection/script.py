@@ -4,12 +4,13 @@ import struct
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import get_args
+from typing import Self, get_args
 
 from cipherbed.bench.inspection.invocation import Invocation, SecretName
 from cipherbed.errors import MachineFault
-from cipherbed.toolchain.harness import entry_symbol
-from cipherbed.toolchain.records import ImageLayout
+from cipherbed.sources.implementation import Implementation
+from cipherbed.toolchain.harness import COLLECT, COLLECT_CYCLES, entry_symbol
+from cipherbed.toolchain.records import ImageLayout, PointerImage
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import LabFault
 from cipherbed_agent.emulators import inspector as steps
@@ -22,6 +23,8 @@ SECRET_BITS = {name: 1 << place for place, name in enumerate(get_args(SecretName
 MAX_CYCLES = 15 * 10**9
 """For all the calls of a script. The slowest cipher of the library takes a tenth of it."""
 
+_CALLS_AT_LIMIT = 20
+_HEAP_PEAK = "cb_heap_peak"
 _ARGUMENTS_OFFSET = 4
 """In harness.h's cb_request."""
 
@@ -37,6 +40,21 @@ class Subject:
     data: bytes
     layout: ImageLayout
     sandboxed: bool
+    max_cycles: int = 0
+    """It raises each call's limit."""
+
+    @classmethod
+    def of(cls, implementation: Implementation, board: BoardType, data: bytes, layout: ImageLayout) -> Self:
+        return cls(board, data, layout, implementation.trust == "sandboxed", implementation.max_cycles)
+
+    @property
+    def has_heap(self) -> bool:
+        return _HEAP_PEAK in self.layout.symbols
+
+    @property
+    def budget(self) -> int:
+        """The cycles for all the calls of a script."""
+        return max(MAX_CYCLES, _CALLS_AT_LIMIT * self.max_cycles)
 
 
 @dataclass(frozen=True)
@@ -51,14 +69,23 @@ class Made:
     stop: Stop | None = None
 
 
+def regions_of(image: PointerImage, arena_bytes: int) -> list[bytes]:
+    """The steps that tell where its buffers are, and its heap if that lies outside its variables."""
+    heap = [steps.region(kind, *image.heap) for kind in (Region.ARENA, Region.STATIC)] if image.heap else []
+    return [steps.region(Region.ARENA, image.arena[0], arena_bytes), *heap]
+
+
 class InspectorScript:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
         self._calls: list[tuple[Invocation, Buffers]] = []
+        self._collections = 0
+        self.heap_bytes = 0
+        """Its peak, once the script has run to its end."""
         layout = subject.layout
         called = {name for functions in layout.callees.values() for name in functions}
         self._steps = [
-            steps.budget(MAX_CYCLES),
+            steps.budget(subject.budget),
             *(steps.region(Region.STATIC, *part) for part in layout.variables),
             *(steps.region(Region.INTERFACE, layout.symbols[name], 1) for name in sorted(called)),
             *(
@@ -72,7 +99,13 @@ class InspectorScript:
 
     def __len__(self) -> int:
         """The calls so far."""
-        return len(self._calls)
+        return len(self._calls) - self._collections
+
+    def collect_heap(self) -> None:
+        """Free what only the last contexts held. It is no call of the code, and `run` leaves it out."""
+        if self.subject.has_heap:
+            self.call(Invocation(COLLECT, COLLECT_CYCLES), {}, watched=False)
+            self._collections += 1
 
     def add(self, *more: bytes) -> None:
         """Steps that report nothing."""
@@ -95,7 +128,14 @@ class InspectorScript:
         if "cb_current" in symbols:
             add(steps.write(symbols["cb_current"] + _ARGUMENTS_OFFSET, arguments))
 
-        add(steps.call(symbols[entry_symbol(invocation.entry)], invocation.cycle_limit, watched, tracked))
+        add(
+            steps.call(
+                symbols[entry_symbol(invocation.entry)],
+                max(invocation.cycle_limit, self.subject.max_cycles),
+                watched,
+                tracked,
+            )
+        )
         for output in invocation.outputs:
             add(steps.read(buffers[output.buffer][0] + output.offset, output.length))
         if invocation.accepted is not None:
@@ -106,6 +146,8 @@ class InspectorScript:
         """As far as it gets. Raises `MachineFault`."""
         subject = self.subject
         start = subject.layout.symbols.get("cb_serve", 0)
+        if subject.has_heap:
+            self.add(steps.read(subject.layout.symbols[_HEAP_PEAK], 4))
         try:
             reports = run_inspector(
                 subject.board, subject.data, start, b"".join(self._steps), subject.sandboxed
@@ -121,5 +163,7 @@ class InspectorScript:
                 stop = reports.stop or Stop(type="crash", text="the program disturbed the inspector")
                 return [*made, Made(invocation, buffers, stop=stop)]
             status = None if invocation.accepted is None else int.from_bytes(reads.pop(), "little")
-            made.append(Made(invocation, buffers, own[0], tuple(reads), status))
+            made += [Made(invocation, buffers, own[0], tuple(reads), status)] * (invocation.entry != COLLECT)
+        peaks = (bytes.fromhex(one.data) for one in reports.steps[taken:] if isinstance(one, ReadReport))
+        self.heap_bytes = int.from_bytes(next(peaks, b""), "little")
         return made

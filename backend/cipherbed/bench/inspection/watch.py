@@ -51,7 +51,9 @@ class Memory:
 
     @classmethod
     def of_image(cls, image: Image, layout: ImageLayout) -> Self:
-        return cls({one.name: (layout.symbols[f"cb_buffer_{one.name}"], one.size) for one in image.buffers})
+        buffers = {one.name: (layout.symbols[f"cb_buffer_{one.name}"], one.size) for one in image.buffers}
+        # An image that works in place has no output of its own.
+        return cls(({"output": buffers["input"]} if "input" in buffers else {}) | buffers)
 
     @classmethod
     def of_pointer_image(cls, image: Image, pointer_image: PointerImage) -> Self:
@@ -61,13 +63,19 @@ class Memory:
             buffers[buffer.name], end = (start, buffer.size), start + buffer.size
             if pointer := pointer_image.layout.symbols.get(f"cb_pointer_{buffer.name}"):
                 pointers.append(steps.write(pointer, start.to_bytes(pointer_image.pointer_bytes, "little")))
+        if "output" not in buffers and (pointer := pointer_image.layout.symbols.get("cb_pointer_output")):
+            buffers["output"] = buffers["input"]
+            pointers.append(
+                steps.write(pointer, buffers["input"][0].to_bytes(pointer_image.pointer_bytes, "little"))
+            )
         return cls(buffers, pointers)
 
 
 def watch(subject: Subject, memory: Memory, plan: WatchPlan, tasks: int, stack_room: int | None) -> Findings:
     """The host has no emulator, and tells only the stack."""
     native = subject.board.family.native
-    results = _run(subject, memory, [trial for trial in plan.trials if trial.measures or not native])
+    script = InspectorScript(subject)
+    results = _run(script, memory, [trial for trial in plan.trials if trial.measures or not native])
     every_call = [(trial, made) for trial, runs in results for run in runs for made in run]
     for trial, made in every_call:
         if made.stop:
@@ -96,20 +104,22 @@ def watch(subject: Subject, memory: Memory, plan: WatchPlan, tasks: int, stack_r
             timing_neutral=neutral,
         ),
         stack_bytes=depths,
+        heap_bytes=script.heap_bytes,
         masks_interrupts=any(report.masked_cycles > _HARMLESS_MASK_CYCLES for *_, report in reports),
     )
 
 
 def _run(
-    subject: Subject, memory: Memory, trials: Sequence[WatchedTrial]
+    script: InspectorScript, memory: Memory, trials: Sequence[WatchedTrial]
 ) -> list[tuple[WatchedTrial, list[list[Made]]]]:
     """Each trial as it is, and then with each of its forgeries."""
-    script, buffers, bounds = InspectorScript(subject), memory.buffers, []
+    buffers, bounds = memory.buffers, []
     script.add(*memory.pointers)
     for trial in trials:
         spans = []
         for last in (*trial.invocations[-1:], *trial.forgeries):
             begin = len(script)
+            script.collect_heap()
             script.add(*(steps.fill(address, size, 0) for address, size in buffers.values()))
             for invocation in (*trial.invocations[:-1], last):
                 script.call(invocation, buffers, watched=True, tracked=trial.tracked)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cipherbed.bench.script import PLAIN, Script
+from cipherbed.bench.symmetric import monte_carlo
 from cipherbed.bench.symmetric.operations import Operations
 from cipherbed.bench.symmetric.trial import (
     LONG_BYTES,
@@ -15,7 +16,7 @@ from cipherbed.bench.symmetric.trial import (
 from cipherbed.catalog.cases import Case
 from cipherbed.catalog.names import listed
 from cipherbed.toolchain.binding import Room
-from cipherbed.vectors.cases import KeystreamCase
+from cipherbed.vectors.cases import KeystreamCase, MonteCarloCase
 
 _HOST_ROOM = Room(LONG_BYTES, LONG_BYTES)
 
@@ -34,6 +35,7 @@ class CaseWriter:
             number: case
             for number, case in cases
             if case.length <= LONG_BYTES
+            and not isinstance(case, MonteCarloCase)
             and not (
                 self._implementation.source and (self.unsupported_reason(case) or self.too_long(case, room))
             )
@@ -57,6 +59,17 @@ class CaseWriter:
         iv_sizes = algorithm.iv_bits(self._operations.variant.key_bits)
         if len(case.iv) * 8 not in (iv_sizes or [0]):
             return f"its IV has {len(case.iv) * 8} bits; {algorithm.slug} takes: {listed(iv_sizes)}"
+        if isinstance(case, MonteCarloCase):
+            return monte_carlo.unsupported_reason(self._operations, case)
+        if not case.valid and (reason := self._unrefusable(case)):
+            return reason
+        if (
+            case.valid
+            and case.output is not None
+            and not algorithm.kind.digests
+            and len(case.output) != case.length
+        ):
+            return f"its input has {case.length:,} bytes, and its output {len(case.output):,}"
         if case.length % (unit := self._implementation.message_unit) or (
             algorithm.is_block_cipher and not case.length
         ):
@@ -82,12 +95,15 @@ class CaseWriter:
         if self._implementation.manifest.table_setup and not tables_ready:
             script.call("table-setup", mode=PLAIN, cycle_limit=cycle_limit())
         runner = self._operations.runner(script)
-        tagged = [n for n, case in cases.items() if self._verifiable(case)]
+        tagged = [n for n, case in cases.items() if case.valid and self._verifiable(case)]
         shortest = min(tagged, key=lambda n: cases[n].length + len(cases[n].aad), default=None)
         for number, case in cases.items():
             script.occasion = name = f"{noun} {number}" if noun else case.source
             if isinstance(case, KeystreamCase):
                 runner.check_keystream(case, number)
+                continue
+            if isinstance(case, MonteCarloCase):
+                monte_carlo.write(self._operations, script, case, number)
                 continue
             for occasion, trial, answer in self._trials_of(case, forge_every_byte=number == shortest):
                 script.occasion = name + occasion
@@ -101,7 +117,10 @@ class CaseWriter:
         cut = len(given) if given and not whole else None
         forward = Trial("forward", case.key, case.iv, message, case.aad, tag_bytes=cut)
         if kind.digests:
-            return [("", forward, Answer(sha256=case.sha256, tag=given))]
+            return [("", forward, Answer(sha256=case.sha256, tag=given, accepted=case.valid))]
+        if not case.valid:
+            forged = replace(forward, direction="backward", message=case.output or b"", tag=case.tag)
+            return [(", which is a forgery,", forged, Answer(accepted=False))]
         directions = self._operations.directions
         trials = []
         if "forward" in directions:
@@ -122,6 +141,15 @@ class CaseWriter:
                 ]
         return trials
 
+    def _unrefusable(self, case: Case) -> str | None:
+        if self._algorithm.kind.digests:
+            return None if self._tag_of(case) else "it must be refused, but has no tag"
+        if not self._algorithm.authenticates:
+            return f"it must be refused, but {self._algorithm.slug} has no tag to check"
+        if "backward" not in self._operations.directions or not self._verifiable(case):
+            return "it must be refused, which takes a decryption and a whole tag"
+        return None
+
     def _tag_of(self, case: Case) -> bytes | None:
         """A hash's or a MAC's may be given as its `output`."""
         return case.output if self._algorithm.kind.digests and case.tag is None else case.tag
@@ -132,10 +160,10 @@ class CaseWriter:
 
     def _can_make(self, size: int) -> bool:
         """A tag that does not depend on its size can be cut short."""
-        manifest = self._algorithm.manifest
-        if manifest.tag_sizes:
+        manifest, kind = self._algorithm.manifest, self._algorithm.kind
+        if manifest.tag_sizes or (kind.tag_name == "digest" and not kind.extendable):
             return size in self._whole_tag_sizes
-        return size > 0 and (self._algorithm.kind.extendable or size <= (manifest.tag_bytes or 0))
+        return size > 0 and (kind.extendable or size <= (manifest.tag_bytes or 0))
 
     @property
     def _whole_tag_sizes(self) -> list[int | None]:

@@ -175,7 +175,10 @@ def checker_for(operations: Operations) -> Checker:
     changes = {"compiler": DEFAULT_COMPILER, "optimisation": level, "operations": operations.offered}
     try:
         host_build, failed = _try_on_host(
-            operations.kind_calls, implementation.source, variant.model_copy(update=changes).model_dump_json()
+            operations.kind_calls,
+            implementation.source,
+            variant.model_copy(update=changes).model_dump_json(),
+            implementation.max_cycles,
         )
     except ReferenceFailed:
         return RoundTripChecker(operations)
@@ -184,11 +187,11 @@ def checker_for(operations: Operations) -> Checker:
 
 @lru_cache(maxsize=4)
 def _try_on_host(
-    kind_calls: type[KindCalls], source: Source, variant_json: str
+    kind_calls: type[KindCalls], source: Source, variant_json: str, max_cycles: int
 ) -> tuple[Reference, list[int]]:
     """With the cases that it fails. Once for all the boards of a job; what it raises is not kept."""
     variant = Variant.model_validate_json(variant_json)
-    operations = Operations(kind_calls, resolve(variant, source), variant)
+    operations = Operations(kind_calls, replace(resolve(variant, source), max_cycles=max_cycles), variant)
     host_build, algorithm = Reference(operations), operations.implementation.algorithm
     cases = _spread(CaseWriter(operations).known_answers(), CASES_ON_HOST)
     if cases and (failed := host_build.failed_cases(cases)):

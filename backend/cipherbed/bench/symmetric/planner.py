@@ -12,6 +12,7 @@ from cipherbed.bench.inspection.watch import WatchedTrial, WatchPlan
 from cipherbed.bench.planner import Planner, ReferenceFailed
 from cipherbed.bench.request import AAD, DEFAULT_BYTES, RunSpec, Selection, Task, Workload
 from cipherbed.bench.script import PAINTED, TIMED, CallMode, Script
+from cipherbed.bench.symmetric import monte_carlo
 from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.cases import CaseWriter
 from cipherbed.bench.symmetric.checkers import Checker, checker_for
@@ -33,6 +34,7 @@ from cipherbed.errors import InputError
 from cipherbed.sources.implementation import Implementation
 from cipherbed.toolchain.binding import USUAL_ROOM, Room
 from cipherbed.toolchain.records import Build
+from cipherbed.vectors.cases import MonteCarloCase
 from cipherbed_agent.board_types import BoardType, board_types
 from cipherbed_agent.contract import Outcome
 
@@ -111,10 +113,23 @@ class SymmetricPlanner(Planner):
         return Room(longest, max((task.aad_length for task in tasks), default=0) if self._one_shot else 0)
 
     def case_room(self, cases: Collection[Case], board: BoardType) -> Room:
-        if not self._one_shot:
-            return USUAL_ROOM
-        longest = max((case.length for case in cases), default=0)
-        return Room(min(longest, _max_one_shot_bytes(board)), max((len(c.aad) for c in cases), default=0))
+        chained = [
+            monte_carlo.room_for(self.algorithm, one) for one in cases if isinstance(one, MonteCarloCase)
+        ]
+        whole = cases if self._one_shot else []
+        longest = min(max((case.length for case in whole), default=0), _max_one_shot_bytes(board))
+        return Room(
+            max([longest, *chained]), max((len(case.aad) for case in whole), default=0), bool(chained)
+        )
+
+    def may_work_in_place(self, room: Room, board: BoardType) -> bool:
+        overlaps = not self.implementation.limits(self.variant.options).no_overlap
+        return (
+            self._one_shot
+            and overlaps
+            and not self.algorithm.kind.digests
+            and room.message > board.message_bytes
+        )
 
     def too_long(self, case: Case, board: BoardType) -> str | None:
         limit = _max_one_shot_bytes(board)
@@ -135,7 +150,9 @@ class SymmetricPlanner(Planner):
                     script.call("table-setup", mode=m, cycle_limit=cycle_limit()) for m in (*PAINTED, TIMED)
                 ]
                 measurements[place] = MeasurementPlan(task=task, samples=[calls[-1:]], painted=calls[:-1])
+                script.read_heap_peak()
         check = self._checker.write_known_answers(script, tables_ready=bool(measurements))
+        script.collect_heap(new_peak=True)
 
         series_of = {
             n: self._series(task, spec.tasks) for n, task in enumerate(spec.tasks) if n not in measurements
@@ -146,6 +163,14 @@ class SymmetricPlanner(Planner):
         for place, series in series_of.items():
             measurements[place] = self._measurement_plan(spec.tasks[place], series, traces[series], chunk)
         script.recipes += [measurements[place] for place in sorted(measurements)]
+        names = {buffer.name for buffer in script.image.buffers}
+        if self._one_shot and not self.algorithm.kind.digests and "output" not in names:
+            notes = (
+                ", ".join(filter(None, [one.note, "in place, to fit the RAM"])) for one in script.recipes
+            )
+            script.recipes = [
+                one.model_copy(update={"note": note}) for one, note in zip(script.recipes, notes, strict=True)
+            ]
         return check
 
     def promise_key(self, spec: RunSpec) -> str:

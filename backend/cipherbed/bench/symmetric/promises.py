@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cipherbed.bench.findings import Assessment, Failure, Findings
 from cipherbed.bench.inspection.promises import PromiseRunner, Scenario
-from cipherbed.bench.inspection.reasons import TITLES, Promise, broken, function_of
+from cipherbed.bench.inspection.reasons import TITLES, broken, function_of, with_advice
 from cipherbed.bench.planner import ReferenceFailed
 from cipherbed.bench.symmetric import inputs
 from cipherbed.bench.symmetric.operations import Operations
@@ -15,12 +15,6 @@ from cipherbed.toolchain.records import Build
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.contract import Outcome
 
-_LIMIT_MACROS: dict[Promise, str] = {
-    "splits": "CB_LIMIT_SPLIT_AT_BLOCKS",
-    "in-place": "CB_LIMIT_NO_OVERLAP",
-    "alignment": "CB_LIMIT_ALIGNED_POINTERS",
-    "two-contexts": "CB_LIMIT_ONE_CONTEXT",
-}
 _COUNTED_BLOCK_BYTES = (4, 8, 16, 32, 64, 128)
 _COMPARED_BYTES = 32
 _SPARE_RAM_BYTES = 100
@@ -42,10 +36,7 @@ class Inspectable:
         )
         assert image
         assert size
-        movable = not implementation.limits({}).one_context
-        return PromiseRunner(
-            self.board, image, size.context_bytes, implementation.trust == "sandboxed", movable
-        )
+        return PromiseRunner(implementation, self.board, image, size.context_bytes)
 
     def answers(self, trials: Sequence[Trial]) -> dict[Trial, Answer]:
         """In the plainest use, and as far as it gets."""
@@ -101,7 +92,7 @@ def check_promises(own: Inspectable, reference: Inspectable | None, iv_sizes: Se
     if not failure and not implementation.reference and (long := scenarios.long_trial()) in answers:
         failure = _repeated_keystream(own, long, answers[long])
     if failure:
-        return Findings(failure=_with_advice(failure) if implementation.source else failure)
+        return Findings(failure=with_advice(failure, implementation))
     return Findings(
         assessment=Assessment(checked=_checked(own, runner, wanted, len(scenarios.long_trial().message)))
     )
@@ -132,14 +123,6 @@ def _repeated_keystream(own: Inspectable, trial: Trial, answer: Answer) -> Failu
             problem = f"{function} repeats its keystream after {period:,} bytes"
             return broken("long-stream", f"a message of {len(keystream):,} bytes", problem)
     return None
-
-
-def _with_advice(failure: Failure) -> Failure:
-    for promise, macro in _LIMIT_MACROS.items():
-        if f'promise "{TITLES[promise]}"' in failure.reason:
-            advice = f". If the code is not meant for this use, declare {macro} in its header"
-            return failure.model_copy(update={"reason": failure.reason + advice})
-    return failure
 
 
 def _checked(

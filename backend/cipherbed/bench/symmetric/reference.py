@@ -6,7 +6,6 @@ from dataclasses import replace
 from cipherbed.bench.host_build import HostBuild, reference_variant
 from cipherbed.bench.judge import early_failure, failed_checks
 from cipherbed.bench.request import MAX_MESSAGE_BYTES
-from cipherbed.bench.script import Script
 from cipherbed.bench.symmetric.calls import KindCalls
 from cipherbed.bench.symmetric.cases import CaseWriter
 from cipherbed.bench.symmetric.operations import Operations
@@ -64,7 +63,7 @@ class Reference:
 
     def failed_cases(self, cases: dict[int, Case]) -> list[int]:
         """Only forward, which is a fifth of the calls. The board takes its share of them both ways."""
-        variant, script = self._operations.variant, Script(self._host.image)
+        variant, script = self._operations.variant, self._host.script()
         forward = [name for name in variant.operations if not name.startswith("decrypt")]
         operations = replace(self._operations, variant=variant.model_copy(update={"operations": forward}))
         CaseWriter(operations).write(script, cases, "case")
@@ -75,7 +74,7 @@ class Reference:
         return list(dict.fromkeys(failed))
 
     def _play(self, trials: Sequence[Trial]) -> list[Answer]:
-        script, cases = Script(self._host.image), CaseWriter(self._operations)
+        script, cases = self._host.script(), CaseWriter(self._operations)
         cases.write(script, {} if self._implementation.source else cases.known_answers(), "known answer")
         script.occasion = "a random input"
         runner = self._operations.runner(script)

@@ -46,7 +46,7 @@ class TrialRunner:
         def call(entry: str, *arguments: int) -> None:
             trace.calls[entry].append(self._call(entry, arguments, mode))
 
-        self._set_up(trial, mode, trace)
+        self.set_up(trial, mode, trace)
         for start in range(0, len(trial.aad), self.chunk):
             part = trial.aad[start : start + self.chunk]
             script.write("input", part)
@@ -87,7 +87,9 @@ class TrialRunner:
             )
         subject = f"the {self._algorithm.kind.tag_name} of {script.occasion}"
         tag_sha256 = answer.sha256 if self._digests else None
-        if trace.tags and (answer.tag is not None or tag_sha256 is not None):
+        if trace.tags and self._digests and not answer.accepted:
+            checks.append(Check(subject=subject, observations=trace.tags, other_than=answer.tag))
+        elif trace.tags and (answer.tag is not None or tag_sha256 is not None):
             checks.append(
                 Check(subject=subject, observations=trace.tags, output=answer.tag, sha256=tag_sha256)
             )
@@ -98,7 +100,7 @@ class TrialRunner:
     def check_keystream(self, case: KeystreamCase, number: int) -> None:
         """Of a long stream only the chunks with a part are read, and so its XOR digest goes unchecked."""
         script, chunk = self._script, self.chunk
-        self._set_up(Trial("forward", case.key, case.iv, b""), PLAIN, Trace())
+        self.set_up(Trial("forward", case.key, case.iv, b""))
         script.fill("input", min(chunk, case.length), 0)
         whole = case.folded is not None and case.length <= _FOLDED_BYTES
         reads, idle = [], 0
@@ -128,7 +130,9 @@ class TrialRunner:
         read = script.read(self.output, len(part), offset)
         script.checks.append(Check(subject=subject, case=number, observations=[read], output=part))
 
-    def _set_up(self, trial: Trial, mode: CallMode, trace: Trace) -> None:
+    def set_up(self, trial: Trial, mode: CallMode = PLAIN, trace: Trace | None = None) -> None:
+        trace = trace or Trace()
+        self._script.collect_heap()
         self._script.write("key", trial.key)
         self._script.write("iv", trial.iv)
         for entry, arguments in self._calls.setups(trial):

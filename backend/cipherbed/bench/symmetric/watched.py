@@ -12,7 +12,7 @@ from cipherbed.bench.symmetric.scenarios import LONG_CALL_BYTES
 from cipherbed.bench.symmetric.trial import Answer, Direction, Trial, forged_tag
 from cipherbed.toolchain.binding import WHOLE_AAD_BYTES
 
-_WORK = ("encrypt", "decrypt", "update", "hash", "packet")
+_WORK = ("encrypt", "decrypt", "update", "hash", "mac", "packet")
 """The entries that take the message."""
 
 

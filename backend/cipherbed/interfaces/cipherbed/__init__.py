@@ -4,22 +4,27 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.kind import source_kinds
-from cipherbed.catalog.library import load_catalog
+from cipherbed.catalog.library import LIBRARY, load_catalog
 from cipherbed.catalog.manifest import MANIFEST
 from cipherbed.documents import parse_toml, validated
 from cipherbed.errors import InputError
 from cipherbed.sources.code import Code, is_under
 from cipherbed.sources.interface import OWN_INTERFACE, Interface
 from cipherbed.sources.macros import Macros
-from cipherbed.sources.program import MAX_SIZE_BYTES, Program, Shape, require_uploadable, slugify
+from cipherbed.sources.program import MAX_SIZE_BYTES, Program, Shape, calling_kind, checked_strings, slugify
 from cipherbed_agent.family import Architecture, families
 from cipherbed_agent.text import decode_text
 
 _CONTEXT = re.compile(r"\bcb_(\w{1,60})_ctx\s*+;")
+_UNENDED_CONTEXT = re.compile(r"\bcb_(\w{1,60})_ctx\b")
+_KEY_SIZE = re.compile(r"#\s*+define\s++CB_(\w{1,60})_PUBLIC_KEY_BYTES\b")
 _MAX_CONTEXTS = 8
 _SETUP = re.compile(r"cb_(\w+?)_(?:key_setup|init)")
 
@@ -40,17 +45,15 @@ class _Manifest(BaseModel):
 
 class Own(Interface):
     name = OWN_INTERFACE
-    description = "its own (cb_NAME_ctx)"
+    description = "its own (cb_NAME_ctx or cb_NAME_keygen)"
     precedence = 10
     wraps_others = True
     states_name = True
 
     def programs(self, code: Code) -> Iterator[Program]:
-        headers: dict[str, list[str]] = {}
-        for path in code.headers:
-            for name in dict.fromkeys(_CONTEXT.findall(code.text(path))[:_MAX_CONTEXTS]):
-                if re.search(rf"\bcb_{name}_(key_setup|init)\b", code.text(path)):
-                    headers.setdefault(name, []).append(path)
+        headers = _headers(code, _CONTEXT, "key_setup|init") or _headers(code, _KEY_SIZE, "keygen")
+        # The compiler can say where a semicolon is missing.
+        headers = headers or _headers(code, _UNENDED_CONTEXT, "key_setup|init")
         if not headers:
             yield from _without_header(code)
         for name, paths in headers.items():
@@ -68,19 +71,34 @@ class Own(Interface):
                 yield _with_optional_calls(code, program, own)
 
 
+def _headers(code: Code, naming: re.Pattern[str], first_calls: str) -> dict[str, list[str]]:
+    """By the name of each algorithm."""
+    headers: dict[str, list[str]] = {}
+    for path in code.containing("cb_", code.headers):
+        for name in dict.fromkeys(naming.findall(code.text(path))[:_MAX_CONTEXTS]):
+            own = name.lower() if naming is _KEY_SIZE else name
+            if re.search(rf"\bcb_{own}_({first_calls})\b", code.text(path)):
+                headers.setdefault(own, []).append(path)
+    return headers
+
+
 def _work(code: Code, name: str) -> str:
-    return "update" if code.defining(f"cb_{name}_update") else "encrypt"
+    return next((call for call in ("update", "keygen") if code.defining(f"cb_{name}_{call}")), "encrypt")
 
 
 def _entry_units(code: Code, name: str) -> tuple[str, ...]:
-    calls = ("key_setup", "init", "encrypt", "update")
+    calls = ("key_setup", "init", "encrypt", "update", "keygen")
     return tuple(dict.fromkeys(path for call in calls for path in code.defining(f"cb_{name}_{call}")))
+
+
+def _library() -> dict[str, Algorithm]:
+    return {one.identifier: one for one in load_catalog().algorithms.values() if not one.base}
 
 
 def _without_header(code: Code) -> Iterator[Program]:
     """Such code may use the header of the library's algorithm."""
-    library = {a.identifier: a for a in load_catalog().algorithms.values() if not a.base}
-    names = sorted({found[1] for call in code.definitions if (found := _SETUP.fullmatch(call))})
+    library, calls = _library(), (code.defined_in(unit) for unit in code.containing("cb_", code.units))
+    names = sorted({found[1] for call in chain(*calls) if (found := _SETUP.fullmatch(call))})
     for name in (name for name in names if not name.endswith("_decrypt")):
         units = _entry_units(code, name)
         if name not in library:
@@ -88,7 +106,7 @@ def _without_header(code: Code) -> Iterator[Program]:
                 f"{units[0]} has functions named cb_{name}_*, but no header defines cb_{name}_ctx."
             )
         algorithm = library[name]
-        require_uploadable(algorithm)
+        calling_kind(algorithm)
         header = f"{name}.h"
         borrowed = Code({header: (algorithm.folder / header).read_bytes()})
         program = _program(borrowed, name, header, posixpath.dirname(units[0]), units)
@@ -100,6 +118,14 @@ def _listed_programs(code: Code, path: str, name: str) -> Iterator[Program]:
     folder = posixpath.dirname(path)
     listed = validated(_Manifest, path, parse_toml(path, decode_text(code.files[path])))
 
+    known = _library().get(name)
+
+    def borrowed(file: str) -> Path | None:
+        """A copy of a library folder still lists the files that it shares with others."""
+        inside = posixpath.normpath(posixpath.join(folder, file)) in code.files
+        found = (known.folder / file).resolve() if known and not inside and file.startswith("../") else None
+        return found if found and found.is_relative_to(LIBRARY.resolve()) and found.is_file() else None
+
     def located(file: str) -> str:
         found = posixpath.normpath(posixpath.join(folder, file))
         if found not in code.files:
@@ -109,9 +135,15 @@ def _listed_programs(code: Code, path: str, name: str) -> Iterator[Program]:
     for label, one in listed.implementations.items():
         if base := listed.implementations.get(one.extends or ""):
             one = base.model_copy(update=one.model_dump(exclude_unset=True))
-        units = tuple(map(located, one.sources))
+        units = tuple(located(file) for file in one.sources if not borrowed(file))
         program = _program(code, name, located(one.header or f"{name}.h"), folder, units)
         program = _with_optional_calls(code, program, units)
+        program = replace(program, library_units=tuple(filter(None, map(borrowed, one.sources))))
+        if known and known.kind.digests:  # Their calls may be macros.
+            shape = replace(
+                program.shape, kind=known.kind, tag_bytes=program.shape.tag_bytes or known.manifest.tag_bytes
+            )
+            program = replace(program, shape=shape)
         if one.key_bits:
             program = replace(
                 program, shape=replace(program.shape, key_bits=tuple(one.key_bits)), any_key=False
@@ -120,10 +152,11 @@ def _listed_programs(code: Code, path: str, name: str) -> Iterator[Program]:
 
 
 def _program(code: Code, name: str, header: str, folder: str, units: tuple[str, ...]) -> Program:
-    text, macros, upper = code.text(header), Macros(code, [header]), f"CB_{name.upper()}"
+    text = "\n".join(map(code.text, code.with_included(header)))
+    macros, upper = Macros(code, [header]), f"CB_{name.upper()}"
 
     def parameters(call: str) -> list[str]:
-        found = re.search(rf"\bcb_{name}_{call}\s*+\(([^;{{}}]{{0,600}})\)", text)
+        found = re.search(rf"\bcb_{name}_{call}\s*+\(((?:[^();]|\([^();]{{0,99}}+\)){{0,600}}+)\)", text)
         return found[1].split(",") if found else []
 
     def size(macro: str, call: str, place: int, in_bits: bool = False) -> int | None:
@@ -143,7 +176,20 @@ def _program(code: Code, name: str, header: str, folder: str, units: tuple[str, 
     def has(signature: dict[str, int]) -> bool:
         return all(len(parameters(call)) >= n if n else not parameters(call) for call, n in signature.items())
 
-    kind, rules = next((kind, rules) for kind, rules in source_kinds() if any(map(has, rules.signatures)))
+    is_keyed_pair = macros.number(f"{upper}_PUBLIC_KEY_BYTES") is not None
+    kind, rules = next(
+        (kind, rules)
+        for kind, rules in source_kinds()
+        if (is_keyed_pair or not rules.strings) and any(map(has, rules.signatures))
+    )
+    common = Program(OWN_INTERFACE, Shape(kind), folder, header, units, algorithm=name, prefix=f"cb_{name}")
+    if rules.strings:
+        stated = {one: macros.number(f"{upper}_{one.upper()}_BYTES") for one in rules.strings}
+        if lacking := [f"{upper}_{one.upper()}_BYTES" for one, size in stated.items() if size is None]:
+            raise InputError(f"{header} should define {lacking[0]} as a number.")
+        strings = checked_strings(kind, {one: size or 0 for one, size in stated.items()}, header)
+        return replace(common, shape=Shape(kind, strings=strings))
+
     places = rules.size_parameters
     key = size("KEY", *places["key"], in_bits=True) if "key" in places else None
     iv = size("IV", *places["iv"], in_bits=True) if "iv" in places else None
@@ -154,8 +200,8 @@ def _program(code: Code, name: str, header: str, folder: str, units: tuple[str, 
     chosen = bool(re.search(rf"#\s*+(ifndef\s++|if\s*+!\s*+defined[\s(]++){key_macro}\b", text)) or (
         key is None and any(key_macro in code.text(path) for path in (header, *units) if path in code.files)
     )
-    return Program(
-        interface=OWN_INTERFACE,
+    return replace(
+        common,
         shape=Shape(
             kind,
             key_bits=(8 * key,) if key else (),
@@ -163,12 +209,7 @@ def _program(code: Code, name: str, header: str, folder: str, units: tuple[str, 
             block_bytes=block,
             tag_bytes=tag,
         ),
-        folder=folder,
-        header=header,
-        entry_units=units,
         defines=("-DARDUINO=10819",),  # Such code is often an adapter around an Arduino library.
-        algorithm=name,
-        prefix=f"cb_{name}",
         key_macro=key_macro if chosen else None,
         any_key=chosen or (kind.digests and "key" in places and key is None),
         decrypts="block" not in places or f"cb_{name}_decrypt" in re.findall(r"\w+", text),

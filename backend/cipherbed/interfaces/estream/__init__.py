@@ -55,7 +55,7 @@ class Estream(Interface):
         unit = math.lcm(program.chunk_unit, program.limits.split_at_blocks)
         return replace(program.limits, split_at_blocks=unit, aligned_pointers=True, no_overlap=True)
 
-    def adapter(self, header: str, family: Family) -> Adapter:
+    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
         return Adapter("cb_estream.h", ADAPTERS / self.name, (f'-DCB_SOURCE_HEADER="{header}"',))
 
 

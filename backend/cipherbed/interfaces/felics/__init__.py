@@ -48,7 +48,7 @@ class Felics(Interface):
     def limits(self, program: Program) -> Limits:
         return replace(program.limits, aligned_pointers=True)
 
-    def adapter(self, header: str, family: Family) -> Adapter:
+    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
         defines = (f"-D{family.uploads.felics_macro}", f'-DCB_SOURCE_HEADER="{header}"')
         return Adapter("cb_felics.h", ADAPTERS / self.name, defines)
 

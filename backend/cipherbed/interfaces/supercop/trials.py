@@ -28,6 +28,7 @@ class SupercopTrialRunner(TrialRunner):
 
     def run(self, trial: Trial, mode: CallMode = PLAIN, read_all: bool = True) -> Trace:
         script, trace, message, length = self._script, Trace(), trial.message, len(trial.message)
+        script.collect_heap()
         for buffer, data in (("key", trial.key), ("iv", trial.iv), ("aad", trial.aad)):
             script.write(buffer, data)
         if isinstance(message, bytes):
@@ -36,8 +37,11 @@ class SupercopTrialRunner(TrialRunner):
             script.fill("input", length, message.seed)
 
         if self._digests:
-            trace.calls["hash"].append(self._call("hash", (length,), mode))
-            trace.tags = [script.read("tag", script.size_of("tag"))]
+            entry = self._algorithm.kind.whole_message or ""
+            trace.calls[entry].append(
+                self._call(entry, (length, len(trial.key))[: 1 + bool(trial.key)], mode)
+            )
+            trace.tags = [script.read("tag", trial.tag_bytes or script.size_of("tag"))]
             return trace
         if not self._tag_bytes:
             trace.calls["packet"].append(self._call("packet", (0 if trial.empty_call else length,), mode))
@@ -59,7 +63,7 @@ class SupercopTrialRunner(TrialRunner):
         return trace
 
     def expect(self, trial: Trial, trace: Trace, answer: Answer, case: int | None = None) -> None:
-        if not answer.accepted:  # What it leaves in the output is its own affair.
+        if not answer.accepted and not self._digests:  # What it leaves in the output is its own affair.
             super().expect(trial, replace(trace, checksums=[]), Answer(accepted=False), case)
             return
         super().expect(trial, trace, answer, case)
@@ -107,8 +111,12 @@ class SupercopInvoker(Invoker):
         }
         if self._digests:
             digest = Output("digest", "tag", 0, tag_bytes, answer.tag)
-            secrets = [Secret("message", "input", 0, size)]
-            return [Invocation("hash", limit, (size,), inputs, {"tag": tag_bytes}, [digest], secrets)]
+            secrets = [
+                Secret("message", "input", 0, size),
+                *[Secret("key", "key", 0, len(trial.key))] * bool(trial.key),
+            ]
+            entry, arguments = self._algorithm.kind.whole_message or "", (size, len(trial.key))
+            return [Invocation(entry, limit, arguments, inputs, {"tag": tag_bytes}, [digest], secrets)]
 
         key = Secret("key", "key", 0, len(trial.key))
         secrets = [key, Secret("plaintext", "input", 0, size)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cipherbed.bench.byte_strings.calls import Prototype, Values, flipped
+from cipherbed.bench.byte_strings.dialect import Dialect
 from cipherbed.bench.byte_strings.planner import ByteStringPlanner, Variation
 
 _CHANGED_PLACES = (0, -1)
@@ -18,12 +19,12 @@ class KemPlanner(ByteStringPlanner):
     )
     random_inputs = ("seed", "coins")
 
-    def variations(self, honest: Values) -> Iterator[Variation]:
+    def variations(self, honest: Values, dialect: Dialect) -> Iterator[Variation]:
         """A changed ciphertext gets the secret of implicit rejection, wherever the change is."""
         for place in _CHANGED_PLACES:
             text, ciphertext = flipped("ciphertext", honest["ciphertext"], place)
             values = {"secret_key": honest["secret_key"], "ciphertext": ciphertext}
-            yield Variation("forgeries", text, ("decapsulate",), values)
+            yield Variation("forgeries", text, ("decapsulate",), values, unlike={"shared": honest["shared"]})
 
 
 planner = KemPlanner

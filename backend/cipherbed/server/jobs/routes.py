@@ -91,7 +91,7 @@ router.add_api_route(
     status_code=201,
     responses={200: {"model": JobInfo, "description": "A job with this idempotency key exists already"}},
     openapi_extra=multipart_body(
-        {"job": {"type": "string", "description": "The request, as JSON"}, "source": SOURCE_PARTS},
+        {"job": {"type": "string", "description": "The request, as JSON"}, **SOURCE_PARTS},
         required=["job", "source"],
     ),
 )

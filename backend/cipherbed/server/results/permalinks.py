@@ -24,7 +24,7 @@ from cipherbed.server.results.comparison import ComparisonReader
 from cipherbed.server.results.reading import visible, visible_code
 from cipherbed.server.results.schemas import NewPermalink, PermalinkInfo, PermalinkSummary
 from cipherbed.server.results.tables import LatestResult, Permalink
-from cipherbed.server.results.withdrawal import TAG, tag_of, without_runs
+from cipherbed.server.results.withdrawal import TAG, without_runs
 from cipherbed.server.uploads.privacy import require_owner, run_visible
 
 ID_DIGITS = 20
@@ -116,9 +116,7 @@ def _without_private_names(db: Session, report: Report) -> Report:
         LatestResult.algorithm.in_(view.algorithm),
         LatestResult.implementation.in_(view.implementation),
         LatestResult.source.in_(view.source),
-        func.left(LatestResult.source, DIGEST_SHOWN).in_(
-            tag[-DIGEST_SHOWN:] for tag in TAG.findall(" ".join(comparison.findings))
-        ),
+        func.left(LatestResult.source, DIGEST_SHOWN).in_(TAG.findall(" ".join(comparison.findings))),
     )
     columns = (LatestResult.algorithm, LatestResult.implementation, LatestResult.source)
     public = visible(visible_code(db, None, "all"), *columns).where(LatestResult.source.is_not(None), named)
@@ -133,7 +131,7 @@ def _without_private_names(db: Session, report: Report) -> Report:
         "implementation": [name for name in view.implementation if name in implementations],
         "source": [digest for digest in view.source if digest in {one.source for one in sources}],
     }
-    tags = {tag_of(one.source) for one in sources}
+    tags = {one.source[:DIGEST_SHOWN] for one in sources}
     findings = [text for text in comparison.findings if tags.issuperset(TAG.findall(text))]
     changes = {"view": view.model_copy(update=filters), "findings": findings}
     return report.model_copy(update={"comparison": comparison.model_copy(update=changes)})

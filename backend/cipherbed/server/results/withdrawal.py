@@ -8,17 +8,13 @@ from cipherbed import units
 from cipherbed.compare.axes import axis_of
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison, Entry, Row
-from cipherbed.compare.labels import DIGEST_SHOWN
+from cipherbed.compare.labels import DIGEST_SHOWN, source_tag
 from cipherbed.compare.metrics import METRICS, Metric
 from cipherbed.compare.warnings import caveats
 from cipherbed.export.report import Report
 
-TAG = re.compile(f"upload [0-9a-f]{{{DIGEST_SHOWN}}}")
-
-
-def tag_of(digest: str) -> str:
-    """How a row or a headline names a source."""
-    return f"upload {digest[:DIGEST_SHOWN]}"
+TAG = re.compile(f"(?:upload |\\()([0-9a-f]{{{DIGEST_SHOWN}}})")
+"""It finds the start of the digest in a `source_tag`."""
 
 
 def without_runs(report: Report, run_ids: Collection[int]) -> Report:
@@ -28,7 +24,7 @@ def without_runs(report: Report, run_ids: Collection[int]) -> Report:
         return report
     cells = {key: cell for key, cell in report.cells.items() if cell.run_id not in run_ids}
     old = report.comparison
-    tags = {tag_of(cell.source) for cell in gone if cell.source}
+    tags = {source_tag(cell.source, cell.credit) for cell in gone if cell.source}
 
     rows, withdrawn = [], 0
     for row in old.rows:

@@ -10,7 +10,16 @@ from cipherbed.server.kit.schemas import Id, Page
 from cipherbed.server.runtime import Server
 from cipherbed.server.uploads import service, views
 from cipherbed.server.uploads.multipart import SOURCE_PARTS, Received
-from cipherbed.server.uploads.schemas import CompilerChoices, Quota, SourceChange, SourceFilter, SourceInfo
+from cipherbed.server.uploads.schemas import (
+    CompilerChoices,
+    Draft,
+    DraftRequest,
+    Quota,
+    SourceChange,
+    SourceFilter,
+    SourceInfo,
+)
+from cipherbed.sources.draft import draft
 from cipherbed.toolchain.compilers import OPTIMISATIONS, compiler_names
 
 router = APIRouter(tags=["sources"])
@@ -18,14 +27,21 @@ router = APIRouter(tags=["sources"])
 SourceName = Annotated[Label | None, Query(description="The source that this is a version of")]
 
 
-@router.post("/sources", openapi_extra=multipart_body({"source": SOURCE_PARTS}, required=["source"]))
+@router.post("/sources", openapi_extra=multipart_body(SOURCE_PARTS, required=["source"]))
 def upload_source(
     received: Received, caller: Member, server: Server, source_name: SourceName = None
 ) -> SourceInfo:
     """A job then names it by its `digest`. The same files again only become the newest version."""
+    source = received.source
     with server.transaction() as db:
-        upload = service.keep(db, server.settings, caller.user, received.source, source_name)
+        upload = service.keep(db, server.settings, caller.user, source, source_name)
         return views.info(db, caller.user, upload)
+
+
+@router.post("/sources/draft", openapi_extra=multipart_body(SOURCE_PARTS, required=["source"]))
+def draft_manifest(received: Received, wanted: Annotated[DraftRequest, Query()]) -> Draft:
+    """A cipherbed.toml for these files, guessed from their headers. Nothing is stored."""
+    return Draft(manifest=draft(received.tree, wanted.algorithm, wanted.kind))
 
 
 @router.get("/quota")

@@ -2,6 +2,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from cipherbed.catalog.kind import KindName
 from cipherbed.documents import Label
 from cipherbed.server.kit.schemas import Id, Input, Output, Paging
 from cipherbed.sources.summary import SourceSummary
@@ -34,6 +35,15 @@ class SourceFilter(Paging):
     mine: bool = False
     newest: bool = Field(default=False, description="Only the newest version of each source")
     versions_of: Id | None = Field(default=None, description="Only this one, and its source's other versions")
+
+
+class DraftRequest(Input):
+    algorithm: Label | None = Field(default=None, description="One of the catalogue's, or a new one's name")
+    kind: KindName | None = Field(default=None, description="Of a new one")
+
+
+class Draft(Output):
+    manifest: str
 
 
 class Quota(Output):

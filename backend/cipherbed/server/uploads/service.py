@@ -81,7 +81,9 @@ def usable(db: Session, user: UserInfo, digest: str | None) -> Upload | None:
 
 
 def source_of(upload: Upload | None) -> Source | None:
-    return _restored(upload.file.archive, upload.file.summary.name, upload.digest) if upload else None
+    if upload is None:
+        return None
+    return _restored(upload.file.archive, upload.file.summary.name, upload.digest, upload.file.summary.kind)
 
 
 # A job's runs, and a form's previews, come one after another.

@@ -1,0 +1,1 @@
+#include "cb_sort.h"

@@ -1,0 +1,2 @@
+/* NIST's name for it. */
+#include "randombytes.h"
