@@ -10,7 +10,7 @@
 #ifndef CB_ENTRY_H
 #define CB_ENTRY_H
 
-#include "common/join.h"
+#include "../lib/common/join.h"
 #include "harness.h"
 
 #include CB_HEADER

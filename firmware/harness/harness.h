@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/rom.h"
+#include "../lib/common/rom.h" /* By its path, since a source may have a folder `common` too. */
 
 /* A wrapper that loads the arguments of one library function and calls it. */
 typedef void (*cb_entry)(void);

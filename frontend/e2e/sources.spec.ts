@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 import { expect } from "@playwright/test";
 
@@ -76,4 +76,44 @@ test("a job with a profile shows each function's cycles", async ({ page }) => {
   await row.getByRole("link").click();
   await expect(page.getByRole("table", { name: "Profile" })).toContainText(/cb_sha_256_update[\d,]+[\d.]+%/);
   await expectAccessible(page);
+});
+
+test("a library with its own interface gets a manifest in the browser", async ({ page }, info) => {
+  const folder = info.outputPath("plain-lib");
+  mkdirSync(folder);
+  writeFileSync(
+    `${folder}/mix.h`,
+    `struct mix { unsigned char key[16]; };
+     void mix_set_key(struct mix *state, const unsigned char *key);
+     void mix_encrypt(struct mix *state, unsigned char *block);`,
+  );
+  writeFileSync(
+    `${folder}/mix.c`,
+    `#include "mix.h"
+     void mix_set_key(struct mix *s, const unsigned char *key) { for (int i = 0; i < 16; i++) s->key[i] = key[i]; }
+     void mix_encrypt(struct mix *s, unsigned char *block) { for (int i = 0; i < 16; i++) block[i] += s->key[i]; }`,
+  );
+
+  await page.goto("/new");
+  await page.locator("input[webkitdirectory]").setInputFiles(folder);
+  await expect(page.getByRole("alert")).toContainText("none of the interfaces");
+  await page.getByRole("button", { name: "Write a manifest for it" }).click();
+  await page.getByLabel("The code implements").selectOption({ label: "A new block cipher" });
+  await page.getByRole("button", { name: "Draft from the headers" }).click();
+  const manifest = page.getByLabel("cipherbed.toml");
+  await expect(manifest).toHaveValue(/encrypt = "mix_encrypt\(ctx, data\)"/);
+  const drafted = `version = "2.1"\n${await manifest.inputValue()}`;
+
+  const editor = page.getByRole("group", { name: "Manifest" });
+  await page.getByLabel("Check it on").selectOption("host");
+  await manifest.fill(drafted.replace("data", "blok"));
+  await editor.getByRole("button", { name: "Check", exact: true }).click();
+  await expect(page.getByLabel("The compiler's answer")).toContainText(/cipherbed.toml:10:.*blok/);
+  await expectAccessible(page);
+  await page.screenshot({ path: info.outputPath("editor.png"), fullPage: true });
+  await manifest.fill(drafted);
+  await editor.getByRole("button", { name: "Check", exact: true }).click();
+  await expect(editor).toContainText(/passed.*plain-lib 2\.1/);
+  await page.getByRole("button", { name: "Use it in this job" }).click();
+  await expect(page.getByText("plain-lib 2.1: Adapted block cipher")).toBeVisible();
 });

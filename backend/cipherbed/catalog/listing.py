@@ -4,7 +4,7 @@ from pydantic import Field
 
 from cipherbed.catalog.algorithm import Algorithm
 from cipherbed.catalog.external_libraries import missing_library
-from cipherbed.catalog.kind import Kind, KindName, kinds
+from cipherbed.catalog.kind import Kind, KindName, kinds, source_kinds
 from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.manifest import Evidence, Language, LeakKind, OptionValue, Security
 from cipherbed.catalog.operations import operations_of
@@ -96,6 +96,7 @@ class KindInfo(Model):
     tag_name: str = Field(description="What its `tag_bytes` are: a `tag` or a `digest`")
     has_security: bool = Field(description="False for plain arithmetic")
     can_scale: bool = Field(description="Whether a `quick` job times only a part of its work")
+    takes_sources: bool = Field(description="Whether users' code can be of this kind")
 
 
 class CatalogInfo(Model):
@@ -180,6 +181,7 @@ def _describe_kind(kind: Kind) -> KindInfo:
         tag_name=kind.tag_name,
         has_security=kind.strength != "none",
         can_scale=kind.can_scale,
+        takes_sources=any(kind.name in (one.name, *rules.also_implements) for one, rules in source_kinds()),
     )
 
 

@@ -82,7 +82,7 @@ def _work(variant: Variant, task: Task) -> Hashable:
 
 
 def _sizes(algorithm: Algorithm, budget: Constraints) -> Iterator[tuple[int | None, Workload]]:
-    """For public keys, only the shortest of each status: a longer one costs more of every resource."""
+    """For public keys and AEADs, only the shortest of each status: a longer one costs more."""
     statuses = set()
     key_sizes: Sequence[int | None] = sorted(algorithm.manifest.key_bits) or [None]
     for key_bits in key_sizes:
@@ -90,7 +90,7 @@ def _sizes(algorithm: Algorithm, budget: Constraints) -> Iterator[tuple[int | No
         security = security_of(algorithm, key_bits, workload)
         if budget.exclusion(key_bits, security) is None and security.status not in statuses:
             yield key_bits, workload
-            if not algorithm.takes_messages:
+            if not algorithm.takes_messages or algorithm.authenticates:
                 statuses.add(security.status)
 
 

@@ -128,7 +128,7 @@ class _Writer:
             length = "length" if "length" in given else shape.block_bytes
             yield f"uint8_t *const data = out; if (out != in) memcpy(out, in, {length});"
         if "message" in given and uses(text, "digest"):
-            yield "uint8_t digest[32]; cb_adapter_digest(digest, message, length);"
+            yield "uint8_t digest[32]; cb_sha2_256(digest, message, length);"
 
     def _located(self, text: str, form: str = "{}") -> str:
         """So that the compiler names the manifest's line, if the text is from there."""

@@ -75,6 +75,7 @@ def draft(tree: Tree, algorithm: str | None, kind_name: str | None) -> str:
         recognise(with_manifest(tree, "\n".join(lines).encode()))
         return "\n".join([*lines, ""])
     kind = calling_kind(known) if known else kinds()[kind_name or "block"]
+    kind = next((one for one, rules in source_kinds() if kind.name in rules.also_implements), kind)
     if not kind.source:
         raise InputError(
             f"A source cannot be {kind.noun}. It can be: {listed(k.name for k, _ in source_kinds())}."

@@ -107,11 +107,13 @@ class Settings(_Table):
         return {name.replace("-", "_"): text for name, text in calls.items()}
 
     def over(self, shared: "Settings") -> Self:
-        """Lists and calls are added to the shared ones. Any other value takes their place."""
+        """Lists and tables are added to the shared ones. Any other value takes their place."""
         own = {name: getattr(self, name) for name in self.model_fields_set}
         merged: dict[str, Any] = {name: getattr(shared, name) for name in Settings.model_fields} | own
         for name in own.keys() & {"files", "include", "defines", "headers"}:
             merged[name] = [*getattr(shared, name), *own[name]]
+        for name in own.keys() & {"limits", "sizes"}:
+            merged[name] = getattr(shared, name).model_copy(update=own[name].model_dump(exclude_unset=True))
         return self.model_copy(update=merged | {"calls": shared.calls | self.calls})
 
 

@@ -56,7 +56,7 @@ def find_programs(code: Code, manifest: SourceManifest | None) -> Found:
 
 
 def _detected(code: Code, folder: str) -> list[Program]:
-    """A library may test itself against a copy of NaCl or of SUPERCOP's curves, which is not what is meant."""
+    """A library may test itself against a copy of NaCl or of SUPERCOP's curves, which is not meant."""
     programs: list[Program] = []
     has_more = any(not is_aside(unit) for unit in code.units)
 

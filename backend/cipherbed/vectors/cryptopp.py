@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from cipherbed.catalog.cases import Case, from_hex
 from cipherbed.errors import InputError
-from cipherbed.vectors.cases import MAX_MESSAGE_BYTES, Scope, Unusable, VectorFile
+from cipherbed.vectors.cases import MAX_MESSAGE_BYTES, KeystreamCase, Scope, Unusable, VectorFile
 
 _FIELD = re.compile(r"(\w+)\s*+:(.*)")
 _PIECE = re.compile(r'(?i)(?:r(\d{1,9})\s++)?(?:"([^"]*+)"|(\S++))')
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*+"|[^#])*+')
-_COMMENTARY = {"algorithmtype", "name", "source", "comment", "test"}
+_COMMENTARY = {"algorithmtype", "name", "source", "comment", "test", "rounds", "seek", "ciphertextxordigest"}
+_USUAL_ROUNDS = {"salsa20": "20", "chacha": "20", "xtea/ecb": "32"}
 _ROLES = {
     "key": "key",
     "iv": "iv",
@@ -46,7 +47,14 @@ def _tests(text: str) -> Iterator[tuple[Scope, Case | Unusable]]:
         name = found[1].lower()
         fields = ({} if name == "algorithmtype" else fields) | {name: (number, found[2].strip())}
         if name == "test":
-            yield Scope(name=fields.get("name", (0, "an algorithm with no name"))[1]), _case(fields)
+            yield Scope(name=_name(fields)), _case(fields)
+
+
+def _name(fields: dict[str, tuple[int, str]]) -> str:
+    """With other rounds it is another algorithm."""
+    name, rounds = (fields.get(one, (0, ""))[1] for one in ("name", "rounds"))
+    name = name.removesuffix("WithIV") or "an algorithm with no name"
+    return name if rounds in ("", _USUAL_ROUNDS.get(name.lower())) else f"{name} with {rounds} rounds"
 
 
 def _joined_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -63,6 +71,8 @@ def _joined_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _case(fields: dict[str, tuple[int, str]]) -> Case | Unusable:
     sort, test = (fields.get(name, (0, ""))[1] for name in ("algorithmtype", "test"))
+    if sort.lower() == "filelist":
+        raise InputError(f"it only lists other files, such as {test[:100]}. Give one of those.")
     valid = _TESTS.get(sort.lower(), {}).get(test.lower())
     if valid is None:
         return Unusable(f"it is a test `{test[:40]}` of a {sort[:40]}, which Cipherbed does not run")
@@ -77,13 +87,26 @@ def _case(fields: dict[str, tuple[int, str]]) -> Case | Unusable:
         values = {"input": b"", "output": b""} | values
     if "input" not in values or not {"output", "tag"} & values.keys():
         raise InputError(f"the test at line {fields['test'][0]} has no message, or no answer.")
+    if start := _seek(*fields.get("seek", (0, "0"))):
+        plain, cipher = values["input"] or b"", values.get("output") or b""
+        if start + len(plain) > MAX_MESSAGE_BYTES or len(plain) != len(cipher):
+            return Unusable("it seeks too far, or its plaintext and its ciphertext differ in length")
+        stream = bytes(a ^ b for a, b in zip(plain, cipher, strict=True))
+        key, iv = (values.get(name) or b"" for name in ("key", "iv"))
+        return KeystreamCase(key=key, iv=iv, zeros=start + len(stream), parts={start: stream})
     return Case.model_validate(values | {"valid": valid})
+
+
+def _seek(line: int, text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise InputError(f"line {line}: `seek` should be a whole number.")
+    return int(text)
 
 
 def _bytes(name: str, line: int, text: str) -> bytes | None:
     """None if it is too long."""
     data = b""
-    for times, quoted, digits in _PIECE.findall(text):
+    for times, quoted, digits in _PIECE.findall(text.rstrip(")};")):  # Some were pasted from C.
         try:
             part = from_hex(digits) if digits else quoted.encode()
         except ValueError as problem:

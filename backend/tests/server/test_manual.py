@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from cipherbed.bench.matrix import expand
 from cipherbed.cli import bench
 from cipherbed.cli.main import application, main
+from cipherbed.compare import fits_runs
 from cipherbed.server.embedded.api import listen, serving
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.worker.periodic import every
@@ -18,10 +20,12 @@ ROOT = Path(__file__).parents[3]
 # These need hardware, a terminal, clang, `./dev gmp`, a file of the reader's or many minutes,
 # or have tests of their own.
 ONLY_FLAGS = re.compile(
-    r"^(agent|server|up|study \S)|--device|--password|clang|gmp|/frozen/ID|tiny-aes\.zip|my\.rsp|^gate"
+    r"^(agent|server|up|study \S)|--device|--password|clang|gmp|/frozen/ID|my-aes\.zip|their-|my\.rsp|^gate"
 )
 # Over 10^9 cycles: their choices are checked, and nothing is run.
 ONLY_CHOICES = re.compile(r"^bench (rsa|dh|kcdsa|modular)")
+# All that `fits` would measure takes minutes.
+FITS_CANDIDATES = ("ascon-aead128", "x25519", "ed25519")
 
 
 def commands(page):
@@ -63,6 +67,9 @@ def lab(service, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_commands_on_a_page_work(page, request, service, monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        fits_runs, "expand", lambda one: expand(one) if one.algorithms[0] in FITS_CANDIDATES else []
+    )
     if any(words[0] in ("submit", "export") for words in commands(page)):
         request.getfixturevalue("lab")
     if any(words[0] == "export" for words in commands(page)):

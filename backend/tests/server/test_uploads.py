@@ -200,3 +200,34 @@ def test_without_a_sandbox_nothing_is_taken_or_built(service, monkeypatch):
     run = service.admin.run(job)
     assert (run["outcome"], run["build"]) == ("lab-fault", None)
     assert "bubblewrap is not installed" in run["reason"]
+
+
+def test_a_manifest_beside_a_download_names_its_results_and_stays_private(service):
+    owner, other = service.user("owner"), service.user("other")
+    files = [*ARCHIVE, ("source", ("cipherbed.toml", b'name = "<b>Hush</b>"\nversion = "2.1"'))]
+    job = send(owner, files).json()
+    service.build()
+    service.unit().work()
+    (run,) = owner.job(job)["runs"]
+    assert (run["outcome"], run["label"]) == ("passed", "b-hush-b 128-bit <b>Hush</b> 2.1")
+    (source,) = owner.ok("GET", "/sources")["items"]
+    (row,) = owner.ok("GET", "/comparison?operation=encrypt")["rows"]
+    assert row["detail"].startswith(f"128-bit, <b>Hush</b> 2.1 ({source['digest'][:8]})")
+    assert "Hush" not in other.get("/comparison?operation=encrypt").text
+
+    publish(owner)
+    link = owner.ok("POST", "/permalinks?operation=encrypt")
+    assert "Hush" in other.get(f"/permalinks/{link['id']}").text
+    publish(owner, False)
+    assert "Hush" not in other.get(f"/permalinks/{link['id']}").text
+
+
+def test_a_draft_stores_nothing_and_two_archives_are_refused(service):
+    owner = service.user("owner")
+    header = b"void sha256_init(struct sha *s); void sha256_final(struct sha *s, uint8_t *out);"
+    files = [("source", ("lib/sha.h", header)), ("source", ("lib/sha.c", b""))]
+    drafted = owner.post("/sources/draft?algorithm=sha-256", files=files).json()["manifest"]
+    assert 'final = "sha256_final(ctx, out)"' in drafted
+    assert service.caller().post("/sources/draft", files=files).status_code == 401
+    assert "give each archive by itself" in owner.post("/sources", files=ARCHIVE * 2).text
+    assert owner.ok("GET", "/sources")["total"] == 0

@@ -1,5 +1,6 @@
 """Small sources in each interface. The foreign ones wrap the library's code under another name."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
-from cipherbed.catalog.library import LIBRARY
+from cipherbed.catalog.library import LIBRARY, load_catalog
 from cipherbed.sources.archives import read_files
 from cipherbed.sources.scaffold import scaffold
 from cipherbed.sources.source import recognise
@@ -75,3 +76,28 @@ def saved(tmp_path):
         return tmp_path / name
 
     return saved
+
+
+@pytest.fixture
+def foreign():
+    """An algorithm of the library with all that it includes, renamed to pass for somebody else's."""
+
+    def foreign(slug):
+        algorithm = load_catalog().algorithms[slug]
+        pending = [algorithm.folder / name for name in algorithm.manifest.implementations["portable"].sources]
+        files = {}
+        while pending:
+            path = pending.pop().resolve()
+            name = f"lib/{path.relative_to(LIBRARY.resolve())}"
+            if name not in files:
+                text = path.read_text()
+                files[name] = text.replace("cb_", "their_").replace("CB_", "THEIR_")
+                included = (
+                    top / one
+                    for one in re.findall(r'#include "(.+)"', text)
+                    for top in (path.parent, LIBRARY)
+                )
+                pending += filter(Path.is_file, included)
+        return files
+
+    return foreign

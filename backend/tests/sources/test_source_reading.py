@@ -95,6 +95,18 @@ def test_links_in_a_folder_and_hard_links(saved, tmp_path):
         read_path(folder)
 
 
+def test_a_supercop_folder_brings_the_files_of_its_siblings(saved, sample):
+    top = saved(under("crypto_hash/one/ref/", sample("hash")) | {"notes/secret.h": "1"})
+    folder = top / "crypto_hash" / "two" / "opt"
+    folder.mkdir(parents=True)
+    for name in sample("hash"):
+        (folder / name).symlink_to(f"../../one/ref/{name}")
+    assert read_path(folder).files == read_path(top / "crypto_hash/one/ref").files
+    (folder / "secret.h").symlink_to("../../../notes/secret.h")
+    with pytest.raises(InputError, match=r"The link secret\.h leaves the source"):
+        read_path(folder)
+
+
 BAD = {
     "path '../x.c' leaves": lambda: zipped({"../x.c": ""}),
     "path '/x.c' leaves": lambda: tarred({"/x.c": ""}),
@@ -104,16 +116,19 @@ BAD = {
     "form a loop": lambda: tarred({"y.c": ""}, {"a": "b", "b": "a"}),
     "both as a file and as a folder": lambda: zipped({"a": "", "a/b.c": ""}),
     "twice, with different contents": lambda: tarred({"a.c": "1", "./a.c": "2"}),
-    "larger than the limit of 16 MB": lambda: b"PK\3\4" + bytes(MAX_ARCHIVE_BYTES),
+    "larger than the limit of 64 MB": lambda: b"PK\3\4" + bytes(MAX_ARCHIVE_BYTES),
     "Unpacked, the source is larger": lambda: zipped({"a.c": bytes(MAX_UNPACKED_BYTES + 1)}),
-    "larger than the limit of 32 MB": lambda: gzip.compress(bytes(16 << 20), 1) * 60,
-    "limit of 2,000 files": lambda: zipped({f"{n}.c": "" for n in range(MAX_FILES + 1)}),
-    "20,000 entries": lambda: zipped({f".git/{n}": "" for n in range(MAX_ENTRIES + 1)}, method=0),
+    "larger than the limit of 128 MB": lambda: gzip.compress(bytes(16 << 20), 1) * 60,
+    "limit of 20,000 files": lambda: zipped({f"{n}.c": "" for n in range(MAX_FILES + 1)}, method=0),
+    "50,000 entries": lambda: zipped({f".git/{n}": "" for n in range(MAX_ENTRIES + 1)}, method=0),
     "not compressed with Deflate": lambda: zipped({"a.c": ""}, method=zipfile.ZIP_BZIP2),
     "damaged or cut short": lambda: tarred({"a.c": "1" * 999})[:-30],
     "x is damaged": lambda: zipped({"a.c": ""})[:-10],
     "not a zip or a tar.gz": lambda: b"Rar!",
     "has no files": lambda: zipped({}),
+    "give each archive by itself": lambda: zipped(
+        {"a.zip": zipped({"a.c": ""}), "b.zip": zipped({"b.c": ""})}
+    ),
     "no C, C\\+\\+ or assembly": lambda: zipped({"README": ""}),
     "none of the interfaces": lambda: zipped({"a.c": "int main(void) { return 0; }"}),
     "no api.h": lambda: zipped({"a.c": "int crypto_hash(void) { return 0; }"}),

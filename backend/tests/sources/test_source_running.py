@@ -6,11 +6,16 @@ from hashlib import sha256
 
 import pytest
 
-from cipherbed.catalog.library import LIBRARY
+from cipherbed.catalog.library import LIBRARY, load_catalog
 from cipherbed.errors import InputError
-from cipherbed.sources.scaffold import scaffold, scaffold_kinds
+from cipherbed.sources.algorithms import implementing
+from cipherbed.sources.scaffold import scaffold_kinds
+from cipherbed.sources.source import read_source
 
 ONLY_AVR = "#ifndef __AVR__\n#error only for an AVR\n#endif\n"
+DECLARED = """
+void cb_toy_key_setup(cb_toy_ctx *ctx, const unsigned char key[16]);
+void cb_toy_encrypt(cb_toy_ctx *ctx, unsigned char out[16], const unsigned char in[16]);"""
 
 
 def outcomes(runs):
@@ -44,6 +49,16 @@ def test_the_librarys_own_folder_gives_the_librarys_figures(cli, measure):
     assert [m["cycles"] for m in brought["measurements"]] == [m.cycles for m in ours.measurements]
 
 
+@pytest.mark.parametrize("folder", ["block/aes", "block/hight", "xof/shake128", "kem/ml-kem-512"])
+def test_a_copy_of_a_library_folder_is_one_algorithm(folder):
+    source = read_source(LIBRARY / folder)
+    known = load_catalog().algorithms[source.name]
+    assert implementing(source, known).manifest.implementations.keys() in (
+        known.manifest.implementations.keys(),
+        {"source"},
+    )
+
+
 def test_new_writes_what_runs_and_overwrites_nothing(cli, tmp_path):
     folder = tmp_path / "My Cipher"
     assert cli("new", folder).returncode == 0
@@ -68,9 +83,16 @@ def test_estream_is_split_only_as_its_rules_allow(sample, run):
 
 
 def test_one_shot_calls_report_whole_messages_each_in_the_room_it_needs(sample, run):
-    short, long = run(sample("stream"), "uno", "salsa20", bytes=[0, 100, 1024])
+    short, long = run(sample("stream"), "uno", "salsa20", bytes=[0, 100, 1536])
     assert (short.check, operations(short), short.context_bytes) == ("reference", ["packet"], 0)
-    assert long.outcome == "does-not-fit"
+    assert (long.outcome, long.measurements[0].note) == ("passed", "in place, to fit the RAM")
+    apart = changed(sample("stream"), "api.h", "#define", "#define CRYPTO_NOOVERLAP 1\n#define")
+    (blamed,) = run(apart, "uno", "salsa20", bytes=[1536])
+    assert blamed.outcome == "does-not-fit"
+    assert (
+        "it needs 0, the buffers for the message 3,072 (one call takes the whole message, and its"
+        in blamed.reason
+    )
     (digest,) = run(sample("hash"), "pxa255", "sha-256", bytes=[1000])
     assert (digest.check, operations(digest)) == ("reference", ["hash"])
 
@@ -154,8 +176,8 @@ def test_untidy_files_change_no_figure(toy, run):
             "h.c:1:14: error",
         ),
         (
-            lambda code: {"cb_toy.c": code.replace("place = 0", "place = (size_t)__builtin_malloc(1)")},
-            "it uses the heap (malloc)",
+            lambda code: {"cb_toy.h": "typedef struct { int a; }\ncb_toy_ctx\n" + DECLARED},
+            "cb_toy.h:4:1: error",
         ),
     ],
 )
@@ -166,8 +188,18 @@ def test_a_failed_build_says_where(change, reason, toy, run):
 
 
 def test_an_adapter_around_an_arduino_class(run):
-    files = scaffold("wrapped", "block", adapter=True)
+    files = {
+        "cipherbed.toml": """kind = "block"
+            sizes = { key_bits = 128, block_bytes = 16 }
+            headers = "yours.h"
+            context = "YourClass"
+            language = "c++"
+            calls.key_setup = "ctx->setKey(key, key_bytes)"
+            calls.encrypt = "ctx->encryptBlock(out, in)"
+            calls.decrypt = 'ctx->decryptBlock(out, in)'"""
+    }
     files["lib/yours.h"] = """#include <Arduino.h>
+        template <class T> T twice(T x) { printf("%d", x); return 2 * x; }
         struct Base { virtual ~Base() {} virtual void setKey(const byte *, size_t) = 0; };
         struct YourClass : Base {
             byte key[16];
@@ -175,7 +207,7 @@ def test_an_adapter_around_an_arduino_class(run):
             void encryptBlock(byte *, const byte *);
             void decryptBlock(byte *out, const byte *in) { encryptBlock(out, in); }
         };"""
-    files["lib/yours.cpp"] = """#include "yours.h"
+    files["other/yours.cpp"] = """#include <yours.h>
         static const byte table[2] PROGMEM = {7, 9};
         static struct Global { volatile byte mask; Global() { mask = 0x55; } } global;
         void YourClass::setKey(const byte *from, size_t length) { memcpy(key, from, length); }

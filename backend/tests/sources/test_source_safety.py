@@ -67,7 +67,7 @@ def bomb(seed):
 )
 def test_a_bomb_ends_at_a_cap(code, limit, reason, toy, run, monkeypatch):
     monkeypatch.setattr(compiler_driver, "SOURCE_LIMITS", replace(compiler_driver.SOURCE_LIMITS, **limit))
-    (report,) = run(toy() | {"a.c": code}, "uno", "aes")
+    (report,) = run(toy() | {"cb_toy.c": toy()["cb_toy.c"] + code}, "uno", "aes")
     assert report.outcome == "build-failed"
     assert report.reason.endswith(f".c: avr-gcc {reason}")
 

@@ -10,8 +10,6 @@
 extern "C" {
 #endif
 
-#include "../../lib/hash/sha-256/sha_256.h"
-
 /* The builder compiles the adapter once to find the size and alignment of its context, and defines these. */
 #ifndef CB_OBJECT_BYTES
 #define CB_OBJECT_BYTES 1
@@ -36,13 +34,7 @@ typedef struct {
 /* Seeded, so that a run can be repeated. It returns 0. */
 int cb_randombytes(uint8_t *out, size_t length);
 
-static inline void cb_adapter_digest(uint8_t digest[32], const uint8_t *message, size_t length)
-{
-    cb_sha_256_ctx hash;
-    cb_sha_256_init(&hash);
-    cb_sha_256_update(&hash, message, length);
-    cb_sha_256_final(&hash, digest);
-}
+void cb_sha2_256(uint8_t digest[32], const uint8_t *message, size_t length);
 
 #ifdef __cplusplus
 }

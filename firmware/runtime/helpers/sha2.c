@@ -22,6 +22,15 @@ void cb_sha2_256_end(cb_sha_256_ctx *ctx, uint8_t *out, uint8_t bytes, const uin
     memcpy(out, whole, bytes);
 }
 
+/* For the `digest` of an adapter. */
+void cb_sha2_256(uint8_t digest[32], const uint8_t *message, size_t length)
+{
+    cb_sha_256_ctx ctx;
+    cb_sha_256_init(&ctx);
+    cb_sha_256_update(&ctx, message, length);
+    cb_sha_256_final(&ctx, digest);
+}
+
 void cb_sha2_512_start(cb_sha_512_ctx *ctx, uint8_t bytes)
 {
     cb_sha_512_init(ctx);

@@ -946,6 +946,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sources/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draft Manifest
+         * @description A cipherbed.toml for these files, guessed from their headers. Nothing is stored.
+         */
+        post: operations["draft_manifest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/quota": {
         parameters: {
             query?: never;
@@ -2073,6 +2093,8 @@ export interface components {
              * @description An upload's digest; none for the library
              */
             source: string | null;
+            /** @description The name and version in its source's manifest */
+            credit: components["schemas"]["Credit"] | null;
             /** Implementation */
             implementation: string;
             /** Options */
@@ -2148,6 +2170,8 @@ export interface components {
             static_ram_bytes: number | null;
             /** Context Bytes */
             context_bytes: number | null;
+            /** Heap Bytes */
+            heap_bytes: number | null;
             /**
              * Wire Bytes
              * @description The sizes of what travels
@@ -2591,6 +2615,23 @@ export interface components {
             /** Basis */
             basis?: ("measured" | "simulated" | "modelled") | null;
         };
+        /**
+         * Credit
+         * @description Whose code a result is of.
+         */
+        Credit: {
+            /** Name */
+            name: string;
+            /** Version */
+            version?: string | null;
+            /** Citation */
+            citation?: string | null;
+        };
+        /** Draft */
+        Draft: {
+            /** Manifest */
+            manifest: string;
+        };
         /** Entry */
         Entry: {
             /**
@@ -2864,6 +2905,11 @@ export interface components {
             image_flash_bytes: number;
             /** Image Ram Bytes */
             image_ram_bytes: number;
+            /**
+             * Heap Room Bytes
+             * @description Of the image's RAM. None if it has no heap
+             */
+            heap_room_bytes?: number | null;
         };
         /** GateRequest */
         GateRequest: {
@@ -3324,6 +3370,11 @@ export interface components {
              */
             profile: boolean;
             /**
+             * Max Cycles
+             * @description Let each call take this long, if its limit is lower
+             */
+            max_cycles?: number | null;
+            /**
              * Basis
              * @description `real` is `measured`. `emulated` is each type's own emulation; the host stays itself
              */
@@ -3457,6 +3508,11 @@ export interface components {
              * @description Whether a `quick` job times only a part of its work
              */
             can_scale: boolean;
+            /**
+             * Takes Sources
+             * @description Whether users' code can be of this kind
+             */
+            takes_sources: boolean;
         };
         /** LabChange */
         LabChange: {
@@ -4475,6 +4531,8 @@ export interface components {
              * @description A source's digest; none for the library
              */
             source: string | null;
+            /** @description The name and version in its source's manifest */
+            credit: components["schemas"]["Credit"] | null;
             /** Compiler */
             compiler: string;
             /** Optimisation */
@@ -4496,7 +4554,7 @@ export interface components {
             flash_bytes: number | null;
             /**
              * Ram Bytes
-             * @description Static RAM + context + the deepest stack
+             * @description Static RAM + context + the deepest stack + the peak of the heap
              */
             ram_bytes: number | null;
             /** Static Ram Bytes */
@@ -4505,6 +4563,11 @@ export interface components {
             context_bytes: number | null;
             /** Stack Bytes */
             stack_bytes: number | null;
+            /**
+             * Heap Bytes
+             * @description Null if it uses no heap
+             */
+            heap_bytes: number | null;
             /**
              * Wire Bytes
              * @description What travels: its `public_key`, `ciphertext`, `signature`, `tag` or `digest`
@@ -4608,6 +4671,8 @@ export interface components {
              * @description A source's digest; none for the library
              */
             source: string | null;
+            /** @description The name and version in its source's manifest */
+            credit: components["schemas"]["Credit"] | null;
             /** Compiler */
             compiler: string;
             /** Optimisation */
@@ -4629,7 +4694,7 @@ export interface components {
             flash_bytes: number | null;
             /**
              * Ram Bytes
-             * @description Static RAM + context + the deepest stack
+             * @description Static RAM + context + the deepest stack + the peak of the heap
              */
             ram_bytes: number | null;
             /** Static Ram Bytes */
@@ -4638,6 +4703,11 @@ export interface components {
             context_bytes: number | null;
             /** Stack Bytes */
             stack_bytes: number | null;
+            /**
+             * Heap Bytes
+             * @description Null if it uses no heap
+             */
+            heap_bytes: number | null;
             /**
              * Wire Bytes
              * @description What travels: its `public_key`, `ciphertext`, `signature`, `tag` or `digest`
@@ -4690,6 +4760,9 @@ export interface components {
              * @default false
              */
             profile: boolean;
+            /** Max Cycles */
+            max_cycles?: number | null;
+            credit?: components["schemas"]["Credit"] | null;
         };
         /**
          * RunState
@@ -4878,7 +4951,7 @@ export interface components {
             vectors: number;
             /**
              * Problem
-             * @description Why it cannot be run as a new algorithm, if it cannot
+             * @description Why it cannot be run as a new algorithm, or as `implements`
              */
             problem: string | null;
             /**
@@ -4891,6 +4964,18 @@ export interface components {
              * @description The one of those that has its name
              */
             namesake: string | null;
+            /**
+             * Implements
+             * @description The one that its manifest names
+             */
+            implements?: string | null;
+            /** @description From its manifest */
+            credit?: components["schemas"]["Credit"] | null;
+            /**
+             * Manifest
+             * @description The text of its cipherbed.toml
+             */
+            manifest?: string | null;
             /** Id */
             id: number;
             /**
@@ -6404,6 +6489,8 @@ export interface operations {
                     job: string;
                     /** @description One zip or tar.gz; or each file of a folder, with its path as its file name */
                     source: string[];
+                    /** @description A cipherbed.toml, in place of any that the source has */
+                    manifest?: string;
                 };
             };
         };
@@ -8563,6 +8650,8 @@ export interface operations {
                 "multipart/form-data": {
                     /** @description One zip or tar.gz; or each file of a folder, with its path as its file name */
                     source: string[];
+                    /** @description A cipherbed.toml, in place of any that the source has */
+                    manifest?: string;
                 };
             };
         };
@@ -8574,6 +8663,58 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SourceInfo"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draft_manifest: {
+        parameters: {
+            query?: {
+                /** @description One of the catalogue's, or a new one's name */
+                algorithm?: string | null;
+                /** @description Of a new one */
+                kind?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** @description One zip or tar.gz; or each file of a folder, with its path as its file name */
+                    source: string[];
+                    /** @description A cipherbed.toml, in place of any that the source has */
+                    manifest?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
                 };
             };
             /** @description The request was refused */

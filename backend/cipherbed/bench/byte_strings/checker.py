@@ -90,7 +90,7 @@ class SourceChecker(Checker):
         return party
 
     def own(self, prototype: Prototype) -> Party:
-        """An operation that the run does not link has an image of its own. One that it lacks is the peer's."""
+        """An operation that the run does not link has its own image. One that it lacks is the peer's."""
         if prototype.operation in self._implementation.program.lacks:
             return self.peer
         linked = self._variant.operations

@@ -123,14 +123,12 @@ def _write_target(made: Made, address: int) -> tuple[Promise, str]:
     for name, data in invocation.inputs.items():
         if name not in writable and 0 <= (offset := address - made.buffers[name][0]) < len(data):
             return "const-inputs", f"byte {offset} of its {units.words(name)}"
-    for name, length in writable.items():
-        offset = address - made.buffers[name][0]
-        if -_NEAR_BYTES <= offset < length + _NEAR_BYTES:
-            return (
-                "writes",
-                f"offset {offset} of its {units.words(name)}, which has {units.counted(length, 'byte')}",
-            )
-    for name, (start, size) in made.buffers.items():
-        if start <= address < start + size:
+    offsets = {name: address - made.buffers[name][0] for name in writable}
+    distances = {name: max(-offset, offset - writable[name] + 1) for name, offset in offsets.items()}
+    if distances and distances[name := min(distances, key=distances.__getitem__)] <= _NEAR_BYTES:
+        size = units.counted(writable[name], "byte")
+        return "writes", f"offset {offsets[name]} of its {units.words(name)}, which has {size}"
+    for name, (start, length) in made.buffers.items():
+        if start <= address < start + length:
             return "writes", f"byte {address - start} of the caller's {name}"
     return "writes", f"the address {address:#x}"

@@ -19,7 +19,12 @@ export function Footprint({ run, board }: { run: Run; board: BoardType | undefin
       <Usage
         title="RAM"
         capacity={board?.ram_bytes}
-        parts={{ static: size.static_ram_bytes, context: size.context_bytes, stack: run.stack_bytes }}
+        parts={{
+          static: size.static_ram_bytes,
+          context: size.context_bytes,
+          stack: run.stack_bytes,
+          ...(run.heap_bytes !== null && { heap: run.heap_bytes }),
+        }}
       />
       <Usage title="Flash" capacity={board?.flash_bytes} parts={{ "code and tables": size.flash_bytes }} />
       {Object.keys(run.wire_bytes).length > 0 && <span>Sends: {sizes(run.wire_bytes)}</span>}

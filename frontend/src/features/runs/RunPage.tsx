@@ -123,6 +123,7 @@ function Provenance({ run }: { run: RunDetail }) {
             Board: run.unit && `${run.unit}, in lab ${run.lab ?? format.NO_FIGURE}`,
             CPU: run.cpu && (run.clock_hz ? `${run.cpu} at ${format.hertz(run.clock_hz)}` : run.cpu),
             Basis: run.basis,
+            Citation: run.credit?.citation,
             Check: run.check,
             Inputs: `${format.plural(run.spec.samples, "sample")}, seed ${run.seed}`,
             Attempts: run.attempts > 1 && run.attempts,

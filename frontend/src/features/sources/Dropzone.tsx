@@ -1,17 +1,24 @@
-import { Group, Paper, Stack, Text } from "@mantine/core";
+import { Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Source } from "@/api/types";
 import { ChooseFiles } from "@/ui/ChooseFiles";
 import { Failure } from "@/ui/states";
 
-import { chosen, dropped } from "./files";
+import { chosen, dropped, type Picked } from "./files";
+import { ManifestEditor } from "./ManifestEditor";
 import { useUpload } from "./queries";
 
 export function Dropzone({ onUploaded }: { onUploaded?: (source: Source) => void }) {
   const upload = useUpload();
   const [over, setOver] = useState(false);
-  const onChosen = (files: File[]) => upload.mutate(chosen(files), { onSuccess: onUploaded });
+  const [editing, setEditing] = useState(false);
+  const send = (files: Promise<Picked[]>) => {
+    setEditing(false);
+    upload.mutate({ files }, { onSuccess: onUploaded });
+  };
+  const onChosen = (files: File[]) => send(chosen(files));
+  const sent = upload.isPending ? undefined : upload.variables?.files;
   return (
     <Stack gap="xs">
       <Paper
@@ -29,15 +36,15 @@ export function Dropzone({ onUploaded }: { onUploaded?: (source: Source) => void
         onDrop={(event) => {
           event.preventDefault();
           setOver(false);
-          upload.mutate(dropped(event.dataTransfer), { onSuccess: onUploaded });
+          send(dropped(event.dataTransfer));
         }}
       >
         <Group justify="space-between" gap="xs">
           <div style={{ flex: "1 1 18rem" }}>
             <Text size="sm">Drop your own code here: a folder, a zip or a tar.gz.</Text>
             <Text size="xs" c="dimmed">
-              C, C++ or assembly, for Cipherbed, eSTREAM, SUPERCOP, NIST LWC or FELICS. Only you and the
-              admins see it.
+              C, C++ or assembly, as you downloaded it. SUPERCOP, PQClean, NaCl, PSA, eSTREAM and FELICS are
+              recognised, and a short manifest describes any other library. Only you and the admins see it.
             </Text>
           </div>
           <Group gap={6}>
@@ -50,7 +57,17 @@ export function Dropzone({ onUploaded }: { onUploaded?: (source: Source) => void
           </Group>
         </Group>
       </Paper>
-      <Failure error={upload.error} />
+      {!editing && <Failure error={upload.error} />}
+      {sent &&
+        (editing ? (
+          <ManifestEditor files={() => sent} initial={upload.data?.manifest} onUse={onUploaded} />
+        ) : (
+          <Group>
+            <Button variant="default" size="xs" onClick={() => setEditing(true)}>
+              {upload.data?.manifest ? "Edit its manifest" : "Write a manifest for it"}
+            </Button>
+          </Group>
+        ))}
     </Stack>
   );
 }

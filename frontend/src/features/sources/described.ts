@@ -7,6 +7,9 @@ const INTERFACES: Partial<Record<string, string>> = {
   estream: "eSTREAM",
   supercop: "SUPERCOP",
   felics: "FELICS",
+  nacl: "NaCl",
+  psa: "PSA",
+  manifest: "Adapted",
 };
 
 export function described(source: Source, catalog: Catalog | undefined): string {

@@ -1,20 +1,22 @@
 // What was dropped or chosen, as files with their paths.
 
+import { count } from "@/lib/format";
+
 export interface Picked {
   path: string;
   file: File;
 }
 
 /** The server's limits. Past them it would stop reading, which a browser reports only as a lost connection. */
-const MAX_FILES = 2000;
-const MAX_MEGABYTES = 32;
+const MAX_FILES = 20_000;
+const MAX_MEGABYTES = 128;
 
 /** The server drops more, but these would be most of what is sent. */
 const CLUTTER = /(^|\/)(\.|(__MACOSX|node_modules)(\/|$))|\.(pdf|o|obj|elf|exe|png|jpg)$/i;
 
 function withinLimits(picked: Picked[]): Picked[] {
   if (picked.length === 0) throw new Error("There are no files in that.");
-  if (picked.length > MAX_FILES) throw new Error(`A source may have at most ${MAX_FILES} files.`);
+  if (picked.length > MAX_FILES) throw new Error(`A source may have at most ${count(MAX_FILES)} files.`);
   if (picked.reduce((sum, { file }) => sum + file.size, 0) > MAX_MEGABYTES * 2 ** 20)
     throw new Error(`A source may have at most ${MAX_MEGABYTES} MB.`);
   return picked;

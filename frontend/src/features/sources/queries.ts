@@ -1,7 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, paged, unwrap } from "@/api/client";
 import { useChange } from "@/api/hooks";
+import type { Source } from "@/api/types";
 import type { Deletion } from "@/ui/Delete";
 
 import type { Picked } from "./files";
@@ -25,11 +26,49 @@ export function useSource(id: number | undefined) {
   });
 }
 
+interface Sending {
+  files: Promise<Picked[]>;
+  manifest?: string;
+}
+
+/** The options of a request that has these files as its body. */
+async function withFiles({ files, manifest }: Sending) {
+  const form = new FormData();
+  for (const { path, file } of await files) form.append("source", file, path);
+  if (manifest) form.append("manifest", manifest);
+  return { body: { source: [] }, bodySerializer: () => form };
+}
+
 export function useUpload() {
-  return useChange("sources", async (picking: Promise<Picked[]>) => {
-    const form = new FormData();
-    for (const { path, file } of await picking) form.append("source", file, path);
-    return unwrap(api.POST("/api/v1/sources", { body: { source: [] }, bodySerializer: () => form }));
+  return useChange("sources", async (sending: Sending) =>
+    unwrap(api.POST("/api/v1/sources", await withFiles(sending))),
+  );
+}
+
+export function useDraft() {
+  return useMutation({
+    mutationFn: async ({ files, ...query }: Sending & { algorithm?: string; kind?: string }) =>
+      unwrap(api.POST("/api/v1/sources/draft", { ...(await withFiles({ files })), params: { query } })),
+  });
+}
+
+/** As if its archive had been dropped. */
+export async function storedFiles({ id, name }: Source): Promise<Picked[]> {
+  const params = { path: { source_id: id } };
+  const blob = await unwrap(api.GET("/api/v1/sources/{source_id}/archive", { params, parseAs: "blob" }));
+  return [{ path: `${name}.tar.gz`, file: new File([blob], `${name}.tar.gz`) }];
+}
+
+/** Of a job's runs, the first that failed, or else the first. */
+export function useTellingRun(job: number) {
+  return useQuery({
+    queryKey: ["runs", "telling", job],
+    queryFn: async ({ signal }) => {
+      const { items } = await unwrap(api.GET("/api/v1/runs", { params: { query: { job } }, signal }));
+      const run = items.find(({ outcome }) => outcome && outcome !== "passed") ?? items[0];
+      return { run, ended: items.every(({ outcome }) => outcome) };
+    },
+    refetchInterval: ({ state }) => (state.data?.ended ? false : 700),
   });
 }
 

@@ -25,6 +25,7 @@ export interface Draft {
   aadLengths: string;
   samples: string;
   seed: string;
+  maxCycles: string;
   name: string;
 }
 
@@ -47,6 +48,7 @@ export const EMPTY_DRAFT: Draft = {
   aadLengths: "",
   samples: "",
   seed: "1",
+  maxCycles: "",
   name: "",
 };
 
@@ -139,6 +141,7 @@ export function applicable(draft: Draft, choices: Choices): Draft {
     quick: draft.quick && choices.canScale,
     lengths: choices.takesMessage ? draft.lengths : "",
     aadLengths: choices.takesAad ? draft.aadLengths : "",
+    maxCycles: draft.source ? draft.maxCycles : "",
   };
 }
 
@@ -147,13 +150,14 @@ const MAX_MESSAGE_BYTES = 65_536;
 /** Only what cannot be sent at all. The server knows the limits, and the preview shows its words. */
 export function mistakesIn(
   draft: Draft,
-): Record<"lengths" | "aadLengths" | "samples" | "seed", string | undefined> {
+): Record<"lengths" | "aadLengths" | "samples" | "seed" | "maxCycles", string | undefined> {
   const single = (text: string) => (text.trim() ? notWhole(text.trim()) : undefined);
   return {
     lengths: mistakeInList(draft.lengths, MAX_MESSAGE_BYTES),
     aadLengths: mistakeInList(draft.aadLengths, MAX_MESSAGE_BYTES),
     samples: single(draft.samples),
     seed: single(draft.seed),
+    maxCycles: single(draft.maxCycles),
   };
 }
 
@@ -181,10 +185,17 @@ export function requestOf(draft: Draft, choices: Choices, units: Board[]): JobRe
     operations: draft.operations,
     samples: draft.samples.trim() ? Number(draft.samples) : null,
     seed: Number(draft.seed.trim() || EMPTY_DRAFT.seed),
+    max_cycles: draft.maxCycles.trim() ? Number(draft.maxCycles) : null,
     basis: draft.where === "real" || draft.where === "emulated" ? draft.where : null,
     lab: unit?.lab ?? null,
     unit: unit?.name ?? null,
     name: draft.name.trim() || null,
     priority: "normal",
   };
+}
+
+/** One sample of all that a source has, on one board. */
+export function trialRequest(source: Source, board: string, catalog: Catalog): JobRequest | null {
+  const draft = { ...EMPTY_DRAFT, source, boards: [board], samples: "1", name: "Check of a manifest" };
+  return requestOf(draft, choicesFor(draft, catalog), []);
 }

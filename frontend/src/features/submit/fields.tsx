@@ -21,6 +21,8 @@ export function AlgorithmFields({ draft, onChange, catalog }: Props & { catalog:
   if (draft.source) {
     return (
       <SourceFields
+        key={draft.source.id}
+        onReplace={(source) => onChange(withSource(source))}
         source={draft.source}
         catalog={catalog}
         algorithm={draft.algorithms[0]}
@@ -181,6 +183,14 @@ export function DetailFields({ draft, onChange, choices }: Props & { choices: Ch
         )}
         <TextInput label="Samples" placeholder="Default" inputMode="numeric" {...text("samples")} />
         <TextInput label="Seed" inputMode="numeric" {...text("seed")} />
+        {draft.source && (
+          <TextInput
+            label="Cycles for one call, at most"
+            placeholder="Default"
+            inputMode="numeric"
+            {...text("maxCycles")}
+          />
+        )}
         {axes("workloads", "Workload")}
         {axes("options", "Option")}
       </SimpleGrid>
