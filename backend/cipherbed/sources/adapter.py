@@ -122,8 +122,8 @@ class _Writer:
             make = "new (cb_ctx->object)" if self.is_cxx and function.name in _FIRST_CALLS else None
             place = f"{make} cb_context" if make else "(cb_context *)(void *)cb_ctx->object"
             yield f"cb_context *const ctx __attribute__((unused)) = {place};"
-        elif self._settings.context and uses(text, "ctx"):
-            yield "cb_context cb_object, *const ctx = &cb_object;"
+        elif self._settings.context and uses(text + self._settings.code, "ctx"):
+            yield "cb_context cb_object, *const ctx __attribute__((unused)) = &cb_object;"
         if {"in", "out"} <= set(given) and uses(text, "data"):
             length = "length" if "length" in given else shape.block_bytes
             yield f"uint8_t *const data = out; if (out != in) memcpy(out, in, {length});"

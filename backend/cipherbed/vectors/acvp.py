@@ -62,7 +62,7 @@ def _scope(test: Fields) -> Scope:
 
 
 def _cases(test: Fields) -> Iterator[Case | Unusable]:
-    sort = test.text("testtype")
+    sort = test.text("testtype").upper()
     if odd := next((n for n, plain in _PLAIN.items() if n in test and test.text(n) not in plain), None):
         yield Unusable(f"it sets `{odd}`, which Cipherbed does not run")
     elif any(test.number(name) % 8 for name in _BIT_LENGTHS if name in test):

@@ -17,7 +17,7 @@ class Fields:
         return self.fields.get(name) is not None
 
     def text(self, name: str) -> str:
-        return str(self.fields[name]) if name in self else ""
+        return str(self.fields[name]).strip() if name in self else ""
 
     def hex(self, name: str) -> bytes:
         if not isinstance(value := self.fields.get(name), str):
