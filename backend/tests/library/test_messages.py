@@ -97,7 +97,7 @@ def test_a_long_case_of_a_hash_gives_its_digest_or_the_sha_256_of_that(slug, tmp
         ("output", digest[:8]),
     ]
     cases = [{"zeros": 70_000, name: value.hex()} for name, value in given]
-    too_short = f"its output has 8 bytes; {slug} makes {len(digest)}"
+    too_short = f"its digest has 8 bytes; {slug} makes {len(digest)}"
     assert verdict_on(slug, cases, tmp_path) == ([1, 2], [3], {4: too_short})
 
 
