@@ -8,7 +8,8 @@ RUN python3 -m venv /opt/cipherbed \
 FROM debian:12-slim
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates curl python3 \
     gcc g++ libc6-dev gcc-avr avr-libc binutils-avr avrdude libsimavr-dev libelf-dev libunicorn-dev \
-    gcc-arm-linux-gnueabi g++-arm-linux-gnueabi arduino-core-avr libgmp-dev bubblewrap libseccomp2 \
+    gcc-arm-linux-gnueabi g++-arm-linux-gnueabi gcc-arm-none-eabi libstdc++-arm-none-eabi-dev openocd \
+    arduino-core-avr libgmp-dev bubblewrap libseccomp2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home cipherbed \
     && install -d -o cipherbed /home/cipherbed/.cache

@@ -29,12 +29,19 @@ class BoardType(Table):
     flash_bytes: int | None = Field(default=None, description="What an application may use")
     ram_bytes: int | None = None
     message_bytes: int = Field(description="Longer messages are processed in chunks of this size")
+    model_error: float | None = Field(
+        default=None, description="How far its modelled cycles may be from the silicon's: 0.01 is 1%"
+    )
     power: Power | None = None
     settings: dict[str, Any] = Field(description="The table named after its family, for that family's driver")
 
     @property
     def family(self) -> Family:
         return families()[self.architecture]
+
+    def filled(self, template: str) -> str:
+        """Text of a family's manifest, with this board type's keys put in."""
+        return template.format_map(self.settings | dict(self))
 
     @property
     def default_basis(self) -> Basis:

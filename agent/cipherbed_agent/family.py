@@ -27,6 +27,7 @@ class CompilerSettings(Table):
     sysroot: str | None = Field(default=None, description="A folder that the sandbox must let it read")
     optimisation: str = Field(description="The default level, as after -O")
     flags: list[str]
+    linker_script: str | None = None
     link_flags: list[str] = Field(description="For an image")
     alone_flags: list[str] = Field(description="For the implementation linked alone")
     clang_flags: list[str] = Field(default=[])
@@ -54,13 +55,15 @@ class UploadSettings(Table):
     objcopy: str
     heap_bytes: int = Field(description="The most. On bare metal, the inspector's alone has that much")
     supercop_architectures: list[str]
-    felics_macro: str
+    felics_macro: str = Field(description="It may name a board type's key")
 
 
 class SelfTestSettings(Table):
     source: str = Field(description="It has the entries `delay` and `push`")
     frame_bytes: int = Field(description="The most stack that an entry's wrapper and its call add")
-    delay_base_cycles: int = Field(default=0, description="With `exact_cycles`: what a delay of 0 takes")
+    delay_base_cycles: int | None = Field(
+        default=None, description="What a delay of 0 takes, if that is known"
+    )
 
 
 class InspectorSettings(Table):

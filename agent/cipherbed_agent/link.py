@@ -12,12 +12,15 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from cipherbed_agent.consoles import Console
+from cipherbed_agent.contract import CodePlace
 
 LINK_VERSION = 1
 
 _REQUEST_MARK = b"\xc5"
 _REPLY_MARK = b"\xc6"
 _REPLY_HEAD = struct.Struct("<BBH")
+_FAULT = struct.Struct("<3I")
+_HAS_PC, _PC_IS_EXACT, _HAS_ADDRESS = 1, 2, 4
 _MAX_DATA = 4096
 _TRIES = 6
 _ANSWER_SECONDS = 1.5
@@ -58,10 +61,20 @@ class Cancelled(Exception):
 
 
 @dataclass(frozen=True)
+class ProcessorFault:
+    """What a fault handler has found out."""
+
+    place: CodePlace | None
+    address: int | None
+    """Of the access that failed."""
+
+
+@dataclass(frozen=True)
 class Identity:
     version: int
     guard_broken: bool
     build_id: str
+    fault: ProcessorFault | None = None
 
 
 class Restarted(Exception):
@@ -92,7 +105,12 @@ def _with_crc(data: bytes) -> bytes:
 
 
 def _identity(data: bytes) -> Identity:
-    return Identity(data[0], bool(data[1]), data[2:10].hex())
+    fault = None
+    if len(data) == 10 + _FAULT.size:
+        pc, address, known = _FAULT.unpack_from(data, 10)
+        place = CodePlace(address=pc, exact=bool(known & _PC_IS_EXACT)) if known & _HAS_PC else None
+        fault = ProcessorFault(place, address if known & _HAS_ADDRESS else None)
+    return Identity(data[0], bool(data[1]), data[2:10].hex(), fault)
 
 
 def _check_for_restart(frame: _Frame) -> None:

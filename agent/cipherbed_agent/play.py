@@ -13,6 +13,7 @@ from cipherbed_agent.contract import (
     PLAN_VERSION,
     Call,
     Checksum,
+    CodePlace,
     Fault,
     Fill,
     Image,
@@ -25,7 +26,16 @@ from cipherbed_agent.contract import (
     SimpleStep,
     Write,
 )
-from cipherbed_agent.link import LINK_VERSION, Cancelled, Command, Link, LinkError, Restarted, Silence
+from cipherbed_agent.link import (
+    LINK_VERSION,
+    Cancelled,
+    Command,
+    Link,
+    LinkError,
+    ProcessorFault,
+    Restarted,
+    Silence,
+)
 
 Progress = Callable[[float], None]
 
@@ -92,6 +102,8 @@ class _Player:
         except Restarted as restart:
             if restart.identity.guard_broken:
                 return self._fault(Outcome.STACK_OVERFLOW, _OVERFLOW)
+            if fault := restart.identity.fault:
+                return self._fault(Outcome.CRASHED, _in_words(fault), fault.place)
             return self._fault(Outcome.CRASHED, "the program crashed, and the board restarted")
         except ProgramEnded as error:
             return self._fault(Outcome.CRASHED, str(error))
@@ -136,13 +148,13 @@ class _Player:
             return self._fault(Outcome.LAB_FAULT, f"the board stopped answering, also after a reset: {error}")
         return self._fault(Outcome.TIMED_OUT, f"the call did not return within {self._cycle_limit:,} cycles")
 
-    def _fault(self, outcome: Outcome, reason: str) -> Fault:
+    def _fault(self, outcome: Outcome, reason: str, place: CodePlace | None = None) -> Fault:
         detail = self._board.detail()
         return Fault.model_validate(
             {
                 "outcome": outcome,
                 "reason": f"{reason} ({detail.text})" if detail else reason,
-                "place": detail and detail.place,
+                "place": (detail and detail.place) or place,
                 "observation": self._observing,
             }
         )
@@ -203,6 +215,14 @@ class _Player:
         if result.ticks > call.cycle_limit:
             raise _OverLimit
         return seen(cycles=result.ticks, profile=profiled.profile, counters=counters | profiled.counters)
+
+
+def _in_words(fault: ProcessorFault) -> str:
+    where = (
+        "" if fault.place is None else f" {'at' if fault.place.exact else 'near'} {fault.place.address:#x}"
+    )
+    access = "" if fault.address is None else f", on an access to {fault.address:#x}"
+    return f"the processor took a fault{where}{access}"
 
 
 def _work(step: SimpleStep) -> int:

@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from ctypes.util import find_library
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -60,8 +60,15 @@ def _probe(package: Package) -> Probe:
     )
 
 
+def _family_needs() -> Iterator[Need]:
+    """Several families may need one package."""
+    packages = [one for family in families().values() for one in family.packages]
+    for name, package in {one.name: one for one in packages}.items():
+        yield Need(name, " and ".join(one.purpose for one in packages if one.name == name), _probe(package))
+
+
 NEEDS = (
-    *(Need(one.name, one.purpose, _probe(one)) for family in families().values() for one in family.packages),
+    *_family_needs(),
     Need("bubblewrap", "the sandbox for users' own code", _program("bwrap")),
     Need("libseccomp2", "the sandbox for users' own code", lambda: bool(find_library("seccomp"))),
     Need("postgresql", "`cipherbed up`", _postgres, for_server=True),

@@ -88,7 +88,7 @@ def toy_source():
 @pytest.fixture(scope="session")
 def require_pinned_compiler():
     """Call it with a run, before holding cycles that come partly from compiled C to a ceiling."""
-    pinned = {"avr": " 5.4.", "arm-linux-gnueabi": " 12."}
+    pinned = {"avr": " 5.4.", "arm-linux-gnueabi": " 12.", "arm-none-eabi": " 12."}
 
     def require(run):
         if pinned[run.build.target] not in run.build.compiler:

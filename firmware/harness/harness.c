@@ -83,15 +83,30 @@ static bool receive(void *data, size_t length)
     return frame_crc == UINT32_C(0xdebb20e3);
 }
 
-static void identify(uint8_t type, bool guard_broken)
+static inline __attribute__((always_inline)) void put_identity(bool guard_broken)
 {
-    begin_reply(type, 2 + sizeof cb_build_id);
     put(LINK_VERSION);
     put(guard_broken);
     for (uint8_t i = 0; i < sizeof cb_build_id; i++)
         put(cb_rom8(&cb_build_id[i]));
+}
+
+static void identify(uint8_t type, bool guard_broken)
+{
+    begin_reply(type, 2 + sizeof cb_build_id);
+    put_identity(guard_broken);
     end_reply();
 }
+
+#ifndef __AVR__
+void cb_announce_fault(bool guard_broken, const cb_fault *fault)
+{
+    begin_reply(BANNER, 2 + sizeof cb_build_id + sizeof *fault);
+    put_identity(guard_broken);
+    put_all(fault, sizeof *fault);
+    end_reply();
+}
+#endif
 
 void cb_announce(bool guard_broken)
 {

@@ -48,6 +48,16 @@ void cb_empty_entry(void);
  */
 void cb_announce(bool guard_broken);
 
+enum { CB_FAULT_PC = 1, CB_FAULT_PC_EXACT = 2, CB_FAULT_ADDRESS = 4 };
+
+typedef struct {
+    uint32_t pc, address;
+    uint32_t known; /* what the processor has recorded, as CB_FAULT_ bits */
+} cb_fault;
+
+/* The banner, from the handler of a processor that reports its faults. */
+void cb_announce_fault(bool guard_broken, const cb_fault *fault);
+
 /* Announce, and then serve for ever. `guard_broken` is the guard's state as the last reset found it. */
 void cb_serve(bool guard_broken) __attribute__((noreturn));
 

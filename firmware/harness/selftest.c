@@ -1,4 +1,4 @@
-/* What a board runs to show that it can be believed. avr.S and arm.S have the entries whose cost is exact. */
+/* What a board runs to show that it can be believed. Each family adds the entries whose cost is exact. */
 #include "harness.h"
 
 void cb_push(void);
@@ -25,7 +25,7 @@ void cb_entry_mix(void)
     }
 }
 
-#ifndef __AVR__
+#ifdef __linux__
 #include "batch.h"
 
 /* Last as many microseconds, by the board's clock, as argument 0 says. */

@@ -28,7 +28,7 @@ from cipherbed_agent.play import play
 _PROBES = Path(__file__).with_name("probes")
 _HANDLER_CYCLES = 37  # In simavr; a real chip takes 4 more.
 _TIMING = ("nothing", "nop", "delay")
-DELAY_BASE = board_types()["uno"].family.self_test.delay_base_cycles
+DELAY_BASE = board_types()["uno"].family.self_test.delay_base_cycles or 0
 
 
 @dataclass(frozen=True)

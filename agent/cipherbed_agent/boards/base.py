@@ -41,7 +41,7 @@ class BoardConfig(Model):
 
     # Boards that are flashed
     data_device: str | None = Field(default=None, description="Where data has a port of its own")
-    programmer: str | None = Field(default=None, description="The board type's, or any of avrdude's")
+    programmer: str | None = Field(default=None, description="The board type's; on an AVR, any of avrdude's")
     programmer_baud: int | None = Field(default=None, ge=50, le=10**7)
     bit_clock: float | None = Field(default=None, gt=0, description="avrdude's -B, in microseconds")
     trigger_pin: str | None = Field(default=None, description="High during each timed call, such as PB5")

@@ -1,15 +1,14 @@
 """What the agent needs of a CPU family, and how it finds that."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import ClassVar, Protocol
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import Board, BoardConfig
-from cipherbed_agent.emulators.process import EmulatorProcess
+from cipherbed_agent.emulators.twin import Twin
 from cipherbed_agent.family import Family
 from cipherbed_agent.lab.ports import Port
 
@@ -19,17 +18,6 @@ class DetectedBoard:
     settings: dict[str, str]
     """Its table in a lab's file."""
     remark: str = ""
-
-
-class Twin(Protocol):
-    """An emulated board behind pseudo-terminals, for the tools that would serve a real one."""
-
-    device: str
-    data_device: str
-    programmer: str
-    process: EmulatorProcess
-
-    def close(self) -> None: ...
 
 
 class FamilyDriver(ABC):
@@ -49,8 +37,9 @@ class FamilyDriver(ABC):
     def start_twin(self, board_type: BoardType, programmer: str | None) -> Twin:
         raise ValueError(f"{board_type.slug} has no serial port to emulate")
 
-    usb_programmers: ClassVar[Mapping[str, str]] = {}
-    """Those that have no serial port: their names by VENDOR:PRODUCT."""
+    def usb_programmers(self, board_type: BoardType) -> dict[str, str]:
+        """Those that its flasher reaches through USB and not a serial port: their names by VENDOR:PRODUCT."""
+        return {}
 
     def usb_ids(self, board_type: BoardType) -> set[str]:
         """Of its usual adapters, as VENDOR:PRODUCT."""

@@ -1,11 +1,13 @@
 """A board that is an emulator, started anew for each image."""
 
+import signal
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.process import ProcessBoard
+from cipherbed_agent.consoles import Console
 from cipherbed_agent.contract import Function, Observation
 from cipherbed_agent.emulators.probe import FaultReport, ProbeChannel, profile_of
 from cipherbed_agent.emulators.process import EmulatorProcess
@@ -39,3 +41,12 @@ class EmulatedBoard(ProcessBoard):
     def close(self) -> None:
         super().close()
         self.channel.close()
+
+
+class EmulatedChip(EmulatedBoard):
+    """One whose emulator has a reset pin, as pipes.h describes."""
+
+    def restart(self) -> Console | None:
+        if self.console:
+            self.console.send_signal(signal.SIGUSR1)
+        return self.console

@@ -14,6 +14,8 @@ def open_board(config: BoardConfig) -> Board:
         raise ValueError("only an emulator can be loaded directly, not a device")
     if (config.programmer or config.data_device) and not board_type.family.flasher:
         raise ValueError(f"{config.type} is not flashed, so it takes no programmer and no data device")
+    if config.data_device and not config.device:
+        raise ValueError("a data device also needs a device: the port that programs the board")
     board = driver_of(board_type.family).open(board_type, config)
     board.uploads = config.uploads
     return board

@@ -15,6 +15,11 @@ _SHARED = Path(__file__).parent
 INSPECTOR = FIRMWARE / "inspector"
 
 
+def source_files(folder: Path, own: Sequence[str], shared: Sequence[str] = ()) -> list[Path]:
+    """C files by their stems: a family's `own` in that folder, and the `shared` ones in this."""
+    return [*(folder / f"{part}.c" for part in own), *(_SHARED / f"{part}.c" for part in shared)]
+
+
 def compile_emulator(name: str, sources: Sequence[Path], library: str, needs: str) -> Path:
     """A program of these C files and probe.c. It is compiled anew if a header beside them changes, too."""
     files = [*sources, _SHARED / "probe.c"]

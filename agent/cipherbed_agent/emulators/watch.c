@@ -7,7 +7,7 @@
 
 #include "taint.h"
 
-enum { MAX_FRAMES = 16, MAX_PUSH_BYTES = 64 };
+enum { MAX_FRAMES = 16, MAX_PUSH_BYTES = 128 };
 
 place watch_place;
 frame *watch_frame;

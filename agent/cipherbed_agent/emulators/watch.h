@@ -9,7 +9,7 @@
 #include "inspector.h"
 
 enum { CODE_OWN = 1, CODE_INTERFACE = 2, CODE_DECLASSIFY = 4 };
-enum { MAX_SAVED_REGISTERS = 20 };
+enum { MAX_SAVED_REGISTERS = 24 };
 
 /* A call of one of the interface's functions that has not returned yet. */
 typedef struct {

@@ -1,10 +1,14 @@
 """A flasher puts an image on a board, with the tool that its users would."""
 
+import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from cipherbed_agent.boards.base import LabFault
+from cipherbed_agent.processes import with_parent_death_signal
+from cipherbed_agent.tools import run_tool
 
 
 class FlashFailed(LabFault):
@@ -57,3 +61,18 @@ class Flasher(ABC):
     @abstractmethod
     def reset(self) -> None:
         """Check which chip it is. RAM is kept."""
+
+
+def run_flasher(
+    command: Sequence[str], seconds: float, cancelled: Callable[[], bool], folder: Path | None = None
+) -> tuple[int | None, str]:
+    """As `run_tool`, without the blank lines. The program has its package's name."""
+    program = command[0]
+    if not shutil.which(program):
+        raise LabFault(f"{program} could not be started; is the package {program} installed?")
+    try:
+        # Left behind by a killed agent, it would spin on a port that has gone, with nobody to end it.
+        status, said = run_tool(with_parent_death_signal(command), seconds, cancelled, folder)
+    except OSError as error:
+        raise LabFault(f"{program} could not be started: {error}") from error
+    return status, "".join(f"{line}\n" for line in said.decode(errors="replace").splitlines() if line)

@@ -2,17 +2,22 @@
 
 import re
 import shlex
-import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cipherbed_agent.boards.base import LabFault
-from cipherbed_agent.flashers import Flasher, FlasherLog, FlashFailed, Mismatch, NoAnswer, WrongChip
+from cipherbed_agent.flashers import (
+    Flasher,
+    FlasherLog,
+    FlashFailed,
+    Mismatch,
+    NoAnswer,
+    WrongChip,
+    run_flasher,
+)
 from cipherbed_agent.link import Cancelled
-from cipherbed_agent.processes import with_parent_death_signal
-from cipherbed_agent.tools import run_tool
 
 _BYTEWISE = 'part parent "{part}"\n  id = "bytewise";\n  memory "eeprom"\n    page_size = 1;\n  ;\n;\n'
 _BASE_SECONDS = 30
@@ -30,7 +35,7 @@ _MISMATCH = re.compile(r"verification (error|mismatch)", re.IGNORECASE)
 
 def known_programmers() -> list[str]:
     """All that the installed avrdude takes for -c."""
-    _, listing = _avrdude(["avrdude", "-c", "?"], _BASE_SECONDS, lambda: False)
+    _, listing = run_flasher(["avrdude", "-c", "?"], _BASE_SECONDS, lambda: False)
     lines = re.findall(r"^ +(\S[^=\n]*?) += ", listing, re.MULTILINE)
     return [name.strip().lower() for line in lines for name in line.split(",")]
 
@@ -93,7 +98,7 @@ class Avrdude(Flasher):
         with tempfile.TemporaryDirectory() as folder:
             for name, data in files.items():
                 Path(folder, name).write_bytes(data)
-            status, output = _avrdude(command, seconds, lambda: self.cancelled() or gone(), Path(folder))
+            status, output = run_flasher(command, seconds, lambda: self.cancelled() or gone(), Path(folder))
             self.log.text += output
             self.log.writes += bool(_WRITING.search(output))
             if status is None and self.cancelled():
@@ -117,20 +122,6 @@ class Avrdude(Flasher):
             # Its own ten tries take 50 s and may never reset the board; a new command always does.
             words += ["-x", "attempts=1"]
         return words
-
-
-def _avrdude(
-    command: Sequence[str], seconds: float, cancelled: Callable[[], bool], folder: Path | None = None
-) -> tuple[int | None, str]:
-    """As `run_tool`, without the blank lines."""
-    if not shutil.which(command[0]):
-        raise LabFault("avrdude could not be started; is the package avrdude installed?")
-    try:
-        # Left behind by a killed agent, it would spin on a port that has gone, with nobody to end it.
-        status, said = run_tool(with_parent_death_signal(command), seconds, cancelled, folder)
-    except OSError as error:
-        raise LabFault(f"avrdude could not be started: {error}") from error
-    return status, "".join(f"{line}\n" for line in said.decode(errors="replace").splitlines() if line)
 
 
 def _explain(output: str, device: str) -> LabFault:

@@ -14,7 +14,7 @@ from cipherbed_agent.boards.flashed import FlashedBoard
 from cipherbed_agent.lab.file import BadLab
 from cipherbed_agent.lab.ports import holders
 
-_MAX_BYTES = 4 << 20
+_MAX_BYTES = 8 << 20
 
 
 def back_up(config: BoardConfig, path: Path) -> Backup:
@@ -40,7 +40,7 @@ def restore(config: BoardConfig, path: Path) -> Backup:
     backup = read_backup(path)
     with _opened(config) as board:
         if backup.cpu != board.type.cpu:
-            raise BadLab(f"{path} is from an {backup.cpu}, and this board has an {board.type.cpu}")
+            raise BadLab(f"{path} is from the CPU {backup.cpu}, and this board has {board.type.cpu}")
         board.restore(backup)
     return backup
 

@@ -68,7 +68,10 @@ def _examine(group: Sequence[Port], asked_for: bool) -> Finding:
 
     flashers = " or ".join(dict.fromkeys(filter(None, (family.flasher for family in families().values()))))
     problem = f"nothing on {port.device} answered {flashers}"
-    for family in families().values():
+    owners = [
+        one.family for one in board_types().values() if port.usb_id in driver_of(one.family).usb_ids(one)
+    ]
+    for family in (one for one in families().values() if one in owners or not owners):
         own = [board for board in board_types().values() if board.family is family]
         try:
             if found := driver_of(family).detect(own, group):

@@ -17,6 +17,7 @@ class Port:
     """Vendor and product, as 0403:6010."""
     usb_device: str | None = None
     """The same for all ports of one adapter."""
+    serial_number: str | None = None
 
 
 def usb_ports() -> list[Port]:
@@ -27,6 +28,7 @@ def usb_ports() -> list[Port]:
             names.get(port.device, port.device),
             f"{port.vid:04x}:{port.pid:04x}",
             (port.location or port.device).partition(":")[0],
+            port.serial_number,
         )
         for port in sorted(comports(), key=lambda port: port.location or "")
         if port.vid is not None and port.pid is not None

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.driver import driver_of
-from cipherbed_agent.family import families
 from cipherbed_agent.lab.detect import usb_ids
 
 
@@ -45,11 +45,16 @@ def udev_rules() -> str:
     for vendor, product in (usb_id.split(":") for usb_id in usb_ids()):
         match = f'SUBSYSTEM=="tty", ATTRS{{idVendor}}=="{vendor}", ATTRS{{idProduct}}=="{product}"'
         lines.append(f'{match}, GROUP="dialout", MODE="0660", ENV{{ID_MM_DEVICE_IGNORE}}="1"')
-    for family in families().values():
-        for usb_id, name in driver_of(family).usb_programmers.items():
-            vendor, product = usb_id.split(":")
-            match = f'SUBSYSTEM=="usb", ATTR{{idVendor}}=="{vendor}", ATTR{{idProduct}}=="{product}"'
-            lines += [f"# {name}", f'{match}, GROUP="dialout", MODE="0660"']
+    programmers = {
+        usb_id: name
+        for board in board_types().values()
+        for usb_id, name in driver_of(board.family).usb_programmers(board).items()
+    }
+    for usb_id, name in programmers.items():
+        vendor, product = usb_id.split(":")
+        # OpenOCD may open a CMSIS-DAP probe as a HID device.
+        match = f'SUBSYSTEM=="usb|hidraw", ATTRS{{idVendor}}=="{vendor}", ATTRS{{idProduct}}=="{product}"'
+        lines += [f"# {name}", f'{match}, GROUP="dialout", MODE="0660"']
     lines += [
         "# An FTDI adapter would hold each of a board's answers for up to 16 ms.",
         "# For one that is plugged in already, `udevadm trigger` sends `change`.",

@@ -94,8 +94,9 @@ def _check_time(board: BoardType, short: Observation, long: Observation) -> str 
         return None
     if short.cycles is None or long.cycles is None:
         return "a timed call returned no cycle count"
-    # What the model charges for entering and leaving the loop is not checked.
-    base = family.self_test.delay_base_cycles if family.exact_cycles else short.cycles - _DELAYS[0]
+    # What a model charges for entering and leaving the loop is not checked.
+    known = family.self_test.delay_base_cycles
+    base = short.cycles - _DELAYS[0] if known is None else known
     for delay, cycles in zip(_DELAYS, (short.cycles, long.cycles), strict=True):
         if cycles != base + delay:
             return f"a call of {base + delay:,} cycles was timed at {cycles:,}"

@@ -12,8 +12,9 @@ from cipherbed.cli.local_options import Programmer
 from cipherbed.errors import InputError, SetupError
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import LabFault
-from cipherbed_agent.boards.driver import Twin, driver_of
+from cipherbed_agent.boards.driver import driver_of
 from cipherbed_agent.consoles import ProgramEnded
+from cipherbed_agent.emulators.twin import Twin
 
 _RELAY_SECONDS = 0.5
 
@@ -22,7 +23,7 @@ def command(
     board: Annotated[str, typer.Argument(metavar="TYPE", help="A board type that is flashed.")],
     programmer: Programmer = None,
 ) -> None:
-    """Run an emulated board until Ctrl-C, and print its serial ports: for --device, or for avrdude."""
+    """Run an emulated board until Ctrl-C, and print its serial ports: for --device, or for its flasher."""
     board_type = find_board(board)
     valid = [slug for slug, known in board_types().items() if driver_of(known.family).programmers(known)]
     if board_type.slug not in valid:

@@ -13,7 +13,7 @@ from cipherbed.sources.code import Code
 from cipherbed.sources.limits import Limits
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import MAX_SIZE_BYTES, Program
-from cipherbed_agent.family import Family
+from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.paths import FIRMWARE
 
 ADAPTERS = FIRMWARE / "adapters"
@@ -65,7 +65,7 @@ class Interface(ABC):
         """With those that the interface's own rules set."""
         return program.limits
 
-    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
+    def adapter(self, program: Program, header: str, board: BoardType) -> Adapter:
         """`header` is the program's, as an #include names it."""
         return Adapter(header)
 

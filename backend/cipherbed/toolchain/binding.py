@@ -72,7 +72,7 @@ def bind(
     algorithm, program = implementation.algorithm, implementation.program
     headers = [program.library_header.resolve()] if program.library_header else []
     adapter = implementation.bound_as.adapter(
-        program, headers[0].name if headers else f"{SOURCE_FOLDER}/{program.header}", board.family
+        program, headers[0].name if headers else f"{SOURCE_FOLDER}/{program.header}", board
     )
     folders = [*filter(None, [adapter.folder]), *(header.parent for header in headers), LIBRARY]
     defines = [*program.defines, *adapter.defines]

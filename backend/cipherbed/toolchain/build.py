@@ -111,6 +111,7 @@ def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
         spec.binding.entries,
         *target.platform,
         *target.runtime,
+        *target.linker_scripts,
         *target.family.paths(target.family.inspector.sources),
     ]
     if implementation.source:  # It may include any of these.
@@ -134,6 +135,7 @@ def _key(spec: BuildSpec, record: BuildRecord, our_sources: str) -> str:
             implementation.trust,
             spec.board.slug,
             *target.platform_defines,
+            *(flag for flag in target.link_flags if not flag.startswith("-T")),
             *spec.binding.entry_defines,
             *spec.entries,
             spec.room.heap,

@@ -65,7 +65,7 @@ class Elf:
     def addresses(self) -> dict[str, int]:
         """As the CPU sees them. Of two symbols with one name, the global one."""
         defined = (symbol for symbol in self._symbols if symbol["st_shndx"] != "SHN_UNDEF")
-        return {symbol.name: self._seen_at(symbol["st_value"]) for symbol in defined}
+        return {symbol.name: self._seen_at(self._address(symbol)) for symbol in defined}
 
     def code_symbols(self) -> set[str]:
         """By their sections: on a Harvard CPU a variable can have the address of a function."""
@@ -80,6 +80,11 @@ class Elf:
             for section in self._file.iter_sections()
             if self._takes(section, section["sh_size"]).ram
         ]
+
+    def _address(self, symbol: Symbol) -> int:
+        """Without the bit that marks a Thumb function."""
+        is_arm_code = self._file["e_machine"] == "EM_ARM" and symbol["st_info"]["type"] == "STT_FUNC"
+        return int(symbol["st_value"]) & ~int(is_arm_code)
 
     def _seen_at(self, address: int) -> int:
         return address - self._ram.start if self._ram and address in self._ram else address
@@ -157,7 +162,7 @@ class Elf:
         for symbol in sorted(self._symbols, key=_prominence):
             kind = symbol["st_info"]["type"]
             if isinstance(symbol["st_shndx"], int) and kind in _NAMING and not _NOT_A_NAME.match(symbol.name):
-                at[symbol["st_shndx"], symbol["st_value"]] = symbol
+                at[symbol["st_shndx"], self._address(symbol)] = symbol
         labels = []
         for index, group in groupby(sorted(at), key=lambda place: place[0]):
             section = self._file.get_section(index)

@@ -30,7 +30,7 @@ def link_entries(
     buffers = {"data": BUFFER_BYTES}
     own = [HARNESS / "selftest.c", board.family.folder / board.family.self_test.source, *more_sources]
     around = [HARNESS / "harness.c", *target.platform, *target.runtime]
-    content = digest_sources([*own, *around], HARNESS_INCLUDES)
+    content = digest_sources([*own, *around, *target.linker_scripts], HARNESS_INCLUDES)
     build_id = digest_words([board.slug, content, target.compiler.identity, *entries])[:16]
     flags = [f"-O{default_optimisation(board)}", *target.platform_defines]
     entry_flags = [*flags, *ENTRY_FLAGS]

@@ -47,6 +47,7 @@ class Target:
     platform: tuple[Path, ...]
     runtime: tuple[Path, ...] = ()
     """The C library, where the compiler brings none."""
+    linker_scripts: tuple[Path, ...] = ()
     system_includes: tuple[Path, ...] = ()
     platform_defines: tuple[str, ...] = ()
 
@@ -64,15 +65,19 @@ def target_for(board: BoardType, strict: bool = True) -> Target:
     family, settings = board.family, board.family.compiler
 
     def filled(flags: list[str]) -> tuple[str, ...]:
-        return tuple(flag.format_map(board.settings | dict(board)) for flag in flags)
+        return tuple(map(board.filled, flags))
+
+    scripts = family.paths([settings.linker_script] if settings.linker_script else [])
+    script_flags = tuple(f"-T{script}" for script in scripts)
 
     return Target(
         family=family,
         program=settings.program,
         package=settings.packages,
         flags=(*filled(settings.flags), *(flag for flag in _COMMON if strict or flag not in _STRICT)),
-        link_flags=filled(settings.link_flags),
-        alone_flags=filled(settings.alone_flags),
+        link_flags=script_flags + filled(settings.link_flags),
+        linker_scripts=scripts,
+        alone_flags=script_flags + filled(settings.alone_flags),
         platform=family.paths(settings.platform),
         runtime=family.paths(settings.runtime),
         system_includes=family.paths(settings.includes),

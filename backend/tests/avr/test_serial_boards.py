@@ -15,7 +15,7 @@ from cipherbed_agent.boards.factory import open_board
 from cipherbed_agent.consoles import ConsoleClosed
 from cipherbed_agent.consoles.serial import SerialConsole, is_pseudo_terminal
 from cipherbed_agent.contract import Plan
-from cipherbed_agent.families.avr.boards import SerialBoard
+from cipherbed_agent.families.avr.boards import AvrBoard
 from cipherbed_agent.families.avr.manifest import avr_of
 from cipherbed_agent.lab.ports import holders
 from cipherbed_agent.link import Command, Link, LinkError, Silence
@@ -25,6 +25,7 @@ from scripts.support.avr_probes import probe
 WIRINGS = [
     (slug, name)
     for slug, board in board_types().items()
+    if board.family.flasher == "avrdude"
     for name in driver_of(board.family).programmers(board)
 ]
 
@@ -95,7 +96,7 @@ def test_the_wrong_chip_is_named():
     other = uno.model_copy(update={"settings": uno.settings | {"part": "m168"}})
     with (
         twin("uno", "optiboot") as emulated,
-        SerialBoard(other, avr_of(uno).programmers, emulated.device, emulated.device) as board,
+        AvrBoard(other, avr_of(uno).programmers, emulated.device, emulated.device) as board,
         pytest.raises(LabFault, match="is not an ATmega168: its signature is 0x1e950f"),
     ):
         board.load(probe("uno").image)

@@ -19,6 +19,8 @@
 
 #ifdef __AVR__
 #define ARENA_BYTES 3300
+#elif defined(__thumb__)
+#define ARENA_BYTES 24000
 #else
 #define ARENA_BYTES 400000
 #endif

@@ -11,6 +11,8 @@ BUILDS = {
     "avr-wide": ("micaz", "BACKEND_WIDE KARATSUBA=1 KARATSUBA_SQUARE=1"),
     "avr-plain-l2": ("micaz", "BACKEND_PLAIN REDUCTION_L2 FOLDS=2"),
     "arm-assembly": ("pxa255", "BACKEND_ASSEMBLY KARATSUBA=1 KARATSUBA_SQUARE=1"),
+    "m0-assembly": ("zero", "BACKEND_ASSEMBLY"),
+    "m4-assembly": ("nucleo-l4r5", "BACKEND_ASSEMBLY"),
     "arm-plain": ("pxa255", "BACKEND_PLAIN"),
 }
 STEADY = [name for name in BUILDS if "l2" not in name]
@@ -103,7 +105,7 @@ def test_a_comb_table_is_read_from_flash(calculator, name):
 
 def cost(name, answer):
     assert answer.status == 0
-    return answer.cycles if name.startswith("avr") else answer.instructions
+    return answer.instructions if name.startswith("arm") else answer.cycles
 
 
 @pytest.mark.parametrize("name", STEADY)

@@ -11,8 +11,17 @@
 #include "avr/montgomery.S"
 #endif
 #elif defined(CB_BN_ARM)
+#include "../common/arm.inc"
 #include "arm/rows.S"
 #include "arm/strips.S"
+#elif defined(CB_BN_THUMB)
+#include "../common/arm.inc"
+#include "thumb/sums.S"
+#if CB_BN_STRIP > 1
+#include "thumb/umaal.S"
+#else
+#include "thumb/halves.S"
+#endif
 #elif defined(CB_BN_X86_64)
 #include "x86_64/rows.S"
 #include "x86_64/strips.S"

@@ -3,7 +3,7 @@
  * Back end; define one as 1:
  *   CB_BN_BACKEND_PLAIN     C with no type wider than a limb
  *   CB_BN_BACKEND_WIDE      C with a double-width type (the default)
- *   CB_BN_BACKEND_ASSEMBLY  inner loops for AVR, ARMv5 or x86-64
+ *   CB_BN_BACKEND_ASSEMBLY  inner loops for AVR, ARMv5, Cortex-M or x86-64
  *   CB_BN_BACKEND_UNROLLED  AVR only: the same, with unrolled Karatsuba and Montgomery reduction
  * CB_BN_LIMB_BITS           8, 16, 32 or 64, for the C back ends. The default suits the target.
  * CB_BN_KARATSUBA           levels of Karatsuba in a product, 0 to 6
@@ -27,7 +27,10 @@
 #define CB_BN_NATIVE_BITS 8
 #elif defined(CB_BN_BACKEND_UNROLLED)
 #error "The unrolled back end is for an AVR with MUL"
-#elif defined(__ARM_ARCH_ISA_ARM) && __ARM_ARCH >= 5 && defined(__ELF__)
+#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' && defined(__ELF__)
+#define CB_BN_THUMB 1
+#define CB_BN_NATIVE_BITS 32
+#elif defined(__ARM_ARCH_ISA_ARM) && !defined(__thumb__) && __ARM_ARCH >= 5 && defined(__ELF__)
 #define CB_BN_ARM 1
 #define CB_BN_NATIVE_BITS 32
 #elif defined(__x86_64__) && defined(__LP64__) && defined(__ELF__)
@@ -54,7 +57,7 @@
 /* How many rows of a product the assembly's inner loop adds at once. */
 #if defined(CB_BN_AVR)
 #define CB_BN_STRIP 8
-#elif defined(CB_BN_NATIVE_BITS)
+#elif defined(CB_BN_NATIVE_BITS) && (!defined(CB_BN_THUMB) || defined(__ARM_FEATURE_DSP))
 #define CB_BN_STRIP 4
 #else
 #define CB_BN_STRIP 1

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import Board, BoardConfig
-from cipherbed_agent.boards.driver import DetectedBoard, FamilyDriver, Twin
-from cipherbed_agent.families.avr.boards import DirectBoard, SerialBoard, TwinBoard
+from cipherbed_agent.boards.driver import DetectedBoard, FamilyDriver
+from cipherbed_agent.emulators.twin import Twin
+from cipherbed_agent.families.avr.boards import AvrBoard, AvrTwinBoard, DirectBoard
 from cipherbed_agent.families.avr.detect import detect_avr
 from cipherbed_agent.families.avr.emulator import AvrTwin, inspector
 from cipherbed_agent.families.avr.manifest import avr_of
@@ -16,30 +16,27 @@ from cipherbed_agent.lab.ports import Port
 
 _PROGRAMMING = ("device", "data_device", "programmer", "programmer_baud", "bit_clock")
 _WIRING = ("device", "data_device", "programmer", "trigger_pin")
+_USB_PROGRAMMERS = {
+    "16c0:05dc": "USBasp",
+    "1781:0c9f": "USBtinyISP",
+    "03eb:2104": "AVRISP mkII",
+    "03eb:2107": "AVR Dragon",
+    "03eb:2110": "JTAGICE3",
+    "03eb:2140": "JTAGICE3",
+    "03eb:2141": "Atmel-ICE",
+}
 
 
 class AvrDriver(FamilyDriver):
-    usb_programmers: ClassVar = {
-        "16c0:05dc": "USBasp",
-        "1781:0c9f": "USBtinyISP",
-        "03eb:2104": "AVRISP mkII",
-        "03eb:2107": "AVR Dragon",
-        "03eb:2110": "JTAGICE3",
-        "03eb:2140": "JTAGICE3",
-        "03eb:2141": "Atmel-ICE",
-    }
-
     def open(self, board_type: BoardType, config: BoardConfig) -> Board:
         trigger = trigger_code(board_type, config.trigger_pin)
         board: Board
         if config.device:
             config.refuse_all_but([*_WIRING, *_PROGRAMMING, "may_erase"], f"a {config.type} on a device")
             programmers = programmers_for_device(board_type, config)
-            board = SerialBoard(board_type, programmers, config.device, config.data_device or config.device)
+            board = AvrBoard(board_type, programmers, config.device, config.data_device or config.device)
             board.may_erase = config.may_erase
             board.wiring = BoardConfig(**config.model_dump(include={"type", *_PROGRAMMING}))
-        elif config.data_device:
-            raise ValueError("a data device also needs a device: the port that programs the board")
         else:
             config.refuse_all_but(
                 [*_WIRING, "direct" if config.direct else "pace"], f"an emulated {config.type}"
@@ -47,7 +44,7 @@ class AvrDriver(FamilyDriver):
             name, programmer = find_programmer(board_type, config.programmer)
             board = direct = DirectBoard(board_type, config.unsandboxed)
             if not config.direct:
-                board = TwinBoard(direct, name, programmer, config.pace)
+                board = AvrTwinBoard(direct, name, programmer, config.pace)
         board.trigger = trigger
         return board
 
@@ -59,6 +56,9 @@ class AvrDriver(FamilyDriver):
 
     def start_twin(self, board_type: BoardType, programmer: str | None) -> Twin:
         return AvrTwin(board_type, find_programmer(board_type, programmer)[0])
+
+    def usb_programmers(self, board_type: BoardType) -> dict[str, str]:
+        return _USB_PROGRAMMERS
 
     def usb_ids(self, board_type: BoardType) -> set[str]:
         return {usb_id for one in avr_of(board_type).programmers.values() for usb_id in one.usb_ids}

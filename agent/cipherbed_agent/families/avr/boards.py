@@ -1,20 +1,21 @@
 """The three ways to run an AVR image."""
 
 import shlex
-import signal
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.backup import Backup, checksum
 from cipherbed_agent.boards.base import Diagnosis, LabFault
-from cipherbed_agent.boards.emulated import EmulatedBoard
-from cipherbed_agent.boards.flashed import FlashedBoard, Result
+from cipherbed_agent.boards.emulated import EmulatedChip
+from cipherbed_agent.boards.flashed import Result
+from cipherbed_agent.boards.serial import REAL_SLOWDOWN, SerialBoard
+from cipherbed_agent.boards.twin import TwinBoard
 from cipherbed_agent.consoles import Console, ConsoleClosed
-from cipherbed_agent.consoles.serial import SerialConsole, check_port, is_pseudo_terminal
-from cipherbed_agent.contract import Basis, Function, Image, Observation
-from cipherbed_agent.emulators.probe import FaultReport
+from cipherbed_agent.consoles.serial import SerialConsole
+from cipherbed_agent.contract import Image
 from cipherbed_agent.families.avr.emulator import AvrTwin, direct_command
 from cipherbed_agent.families.avr.manifest import Programmer, avr_of
 from cipherbed_agent.families.avr.wiring import avrdude_for, on_usb
@@ -31,9 +32,6 @@ _LEAVE_BOOTLOADER = b"Q "
 
 # Far below what simavr does on a core of its own; the consoles' clocks leave out waiting for one.
 _MIN_EMULATED_HZ = 16_000_000
-_REAL_SLOWDOWN = 1.05
-# Behind somebody else's pseudo-terminal we can't see whether the emulator is getting a core.
-_FOREIGN_SLOWDOWN = 4.0
 
 
 def _emulated_slowdown(board_type: BoardType) -> float:
@@ -45,7 +43,7 @@ def _bytes_of(intel_hex: bytes) -> bytes:
     return bytes.fromhex("".join(line[9:-2] for line in intel_hex.decode().split() if line[7:9] == "00"))
 
 
-class DirectBoard(EmulatedBoard):
+class DirectBoard(EmulatedChip):
     """The quick way: no bootloader, no avrdude and no serial port."""
 
     def __init__(self, board_type: BoardType, unsandboxed: bool = False) -> None:
@@ -55,52 +53,35 @@ class DirectBoard(EmulatedBoard):
     def emulator_command(self, image: Path) -> Sequence[str | Path]:
         return direct_command(self.type, image)
 
-    def restart(self) -> Console | None:
-        if self.console:
-            self.console.send_signal(signal.SIGUSR1)
-        return self.console
 
-
-class SerialBoard(FlashedBoard):
-    """Flashed by avrdude, and spoken to through pyserial. Its ports are open only while it has an image."""
+class AvrBoard(SerialBoard):
+    """Flashed by avrdude."""
 
     def __init__(
         self, board_type: BoardType, programmers: Mapping[str, Programmer], device: str, data_device: str
     ) -> None:
-        self.type = board_type
         self._programmers = programmers
         self.programmer = next(iter(programmers.values()))
         # Absolute, or avrdude would take "net:..." for something other than a file.
-        device, self.data_device = (
+        device, data_device = (
             port if on_usb(port) and port != data_device else str(Path(port).absolute())
             for port in (device, data_device)
         )
-        super().__init__(device)
-        self._console: SerialConsole | None = None
-        self.basis = self._examine_ports()
-        self.real_time = self.basis is Basis.MEASURED
-        self.slowdown = _REAL_SLOWDOWN if self.real_time else _FOREIGN_SLOWDOWN
+        super().__init__(board_type, device, data_device)
 
     @property
     def ports(self) -> list[str]:
-        return [port for port in dict.fromkeys((self.device, self.data_device)) if not on_usb(port)]
+        return [port for port in super().ports if not on_usb(port)]
 
     @property
     def avrdude(self) -> Avrdude:
         """For the programmer that is being tried, or else the last that worked."""
         return avrdude_for(self.type, self.programmer, self.device, self.flasher_log, self.cancelled)
 
-    def check(self) -> None:
-        if (basis := self._examine_ports()) is not self.basis:
-            raise LabFault(f"{self.device} gave {self.basis} figures, and would now give {basis} ones")
-
     def load(self, image: Image) -> Console:
-        self.unload()
-        self.flasher_log.text = ""
-        self.check()
         writes = self.flasher_log.writes
         try:
-            self.with_flasher(lambda flasher: self.install(flasher, image))
+            return super().load(image)
         except LabFault as fault:
             trap = self.programmer.hangs_on
             if not (trap and self.flasher_log.writes > writes and trap.encode() in _bytes_of(image.data)):
@@ -109,18 +90,12 @@ class SerialBoard(FlashedBoard):
                 f"{fault}. The image holds `{trap}`, on which the board's bootloader of 2011 hangs; "
                 "burn a newer bootloader, or use an ISP programmer"
             ) from fault
-        return self._connect()
 
     def restart(self) -> Console | None:
         self.unload()
         if not self.programmer.is_bootloader:
             self.avrdude.reset()
         return self._connect()
-
-    def unload(self) -> None:
-        if self._console:
-            self._console.close()
-        self._console = None
 
     def silence_advice(self) -> str | None:
         return self.programmer.silence_advice
@@ -205,99 +180,27 @@ class SerialBoard(FlashedBoard):
             return programmer.bootloader.address
         return self.type.flash_bytes if programmer.is_bootloader else None
 
-    def _clock(self) -> float:
-        return time.monotonic()
-
-    def _examine_ports(self) -> Basis:
-        """A program is behind every pseudo-terminal, so none can vouch for real hardware."""
-        try:
-            for port in self.ports:
-                check_port(port)
-            return Basis.SIMULATED if any(map(is_pseudo_terminal, self.ports)) else Basis.MEASURED
-        except (ConsoleClosed, OSError) as error:
-            raise LabFault(str(error)) from error
-
     def _connect(self) -> SerialConsole:
         programmer, baud = self.programmer, avr_of(self.type).baud
         delay = _BOOTLOADER_SECONDS if programmer.is_bootloader else _BOOT_SECONDS
-        try:
-            self._console = SerialConsole(self.data_device, baud, delay, self._clock)
-            if programmer.is_bootloader:
-                self._console.pulse_dtr()
-            if programmer.bootloader and programmer.bootloader.leaves_when_asked and programmer.baud == baud:
-                # This saves the second that it would wait. If the words are lost, it leaves all the same.
-                time.sleep(_BOOT_SECONDS)
-                self._console.write(_LEAVE_BOOTLOADER)
-        except ConsoleClosed as error:
-            raise LabFault(str(error)) from error
-        return self._console
+        console = self._open_console(baud, delay)
+        if programmer.is_bootloader:
+            console.pulse_dtr()
+        if programmer.bootloader and programmer.bootloader.leaves_when_asked and programmer.baud == baud:
+            # This saves the second that it would wait. If the words are lost, it leaves all the same.
+            time.sleep(_BOOT_SECONDS)
+            try:
+                console.write(_LEAVE_BOOTLOADER)
+            except ConsoleClosed as error:
+                raise LabFault(str(error)) from error
+        return console
 
 
-class TwinBoard(SerialBoard):
-    """An emulated board of our own. Like a real one, it keeps flash and RAM from one image to the next.
-
-    Uploads go to `direct` instead, which gives the same figures: a sandbox that could reach the twin's
-    pseudo-terminals could reach all the others too. So do runs with a profile, which a twin cannot make.
-    """
-
-    may_erase = True
-
+class AvrTwinBoard(TwinBoard, AvrBoard):
     def __init__(self, direct: DirectBoard, name: str, programmer: Programmer, pace: float | None) -> None:
-        self._direct, self._pace, self._profiled, self._diverted = direct, pace, False, False
-        self.twin = AvrTwin(direct.type, name, pace)
-        super().__init__(direct.type, {name: programmer}, self.twin.device, self.twin.data_device)
-        self.slowdown = max(direct.slowdown, _REAL_SLOWDOWN / pace if pace else 0)
+        start = partial(AvrTwin, direct.type, name, pace)
+        twin = start()
+        super().__init__(direct.type, {name: programmer}, twin.device, twin.data_device)
+        self.attach(twin, start, direct)
+        self.slowdown = max(direct.slowdown, REAL_SLOWDOWN / pace if pace else 0)
         self.real_time = pace is not None
-        self.note_flashed(b"")
-
-    def upload_refusal(self) -> str | None:
-        self._direct.uploads = self.uploads
-        return self._direct.upload_refusal()
-
-    def load(self, image: Image) -> Console:
-        self.unload()
-        self._diverted = image.uploaded or self._profiled
-        if self._diverted:
-            return self._direct.load(image)
-        if not self.twin.running:
-            self.twin.close()
-            self.twin = AvrTwin(self.type, self.twin.programmer, self._pace)
-            self.device, self.data_device = self.twin.device, self.twin.data_device
-            self.note_flashed(b"")
-        self.twin.process.clear_log()
-        return super().load(image)
-
-    def restart(self) -> Console | None:
-        return self._direct.restart() if self._diverted else super().restart()
-
-    def unload(self) -> None:
-        self._direct.unload()
-        super().unload()
-
-    def log(self) -> str:
-        return self._direct.log() if self._diverted else super().log() + self.twin.process.log()
-
-    def set_profiled(self, functions: Sequence[Function]) -> None:
-        self._profiled = bool(functions)
-        self._direct.set_profiled(functions)
-
-    def take_profile(self) -> Observation:
-        return self._direct.take_profile()
-
-    def detail(self) -> FaultReport | None:
-        channel = self._direct.channel if self._diverted else self.twin.process.channel
-        return next(reversed(channel.faults()), None)
-
-    def silence_advice(self) -> None:
-        """A twin has no switches."""
-
-    def diagnose(self) -> Iterator[Diagnosis]:
-        return self._direct.diagnose()
-
-    def close(self) -> None:
-        super().close()
-        self._direct.close()
-        self.twin.close()
-
-    def _clock(self) -> float:
-        return self.twin.process.clock()

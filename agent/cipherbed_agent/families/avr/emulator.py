@@ -4,36 +4,36 @@ from pathlib import Path
 
 from cipherbed_agent.board_types import BoardType
 from cipherbed_agent.boards.base import LabFault
-from cipherbed_agent.consoles import ProgramEnded
-from cipherbed_agent.emulators.compiling import compile_emulator, compile_inspector, compile_once
-from cipherbed_agent.emulators.probe import ProbeChannel
-from cipherbed_agent.emulators.process import EmulatorProcess
+from cipherbed_agent.emulators.compiling import (
+    compile_emulator,
+    compile_inspector,
+    compile_once,
+    source_files,
+)
+from cipherbed_agent.emulators.twin import Twin
 from cipherbed_agent.families.avr.manifest import Bootloader, Programmer, avr_of
 from cipherbed_agent.families.avr.wiring import avrdude_for
 
 _SOURCES = Path(__file__).with_name("simavr")
-_CHIP = ("chip", "decode", "events", "faults", "hex", "skips", "uart")
+_CHIP = ("chip", "decode", "events", "faults", "skips", "uart")
 _BOOTLOADERS = Path("/usr/share/arduino/hardware/arduino/avr/bootloaders")
 _NEEDS = "gcc and libsimavr-dev"
-_START_SECONDS = 30
 
 
 def direct_command(board_type: BoardType, image: Path) -> list[str | Path]:
     """Runs an Intel HEX file with its UART on standard input and output."""
-    return [_program("direct"), board_type.cpu, str(board_type.clock_hz), image]
+    return [_program(["direct"], "pipes"), board_type.cpu, str(board_type.clock_hz), image]
 
 
 def inspector() -> Path:
-    sources = [_SOURCES / f"{part}.c" for part in ("inspect", "secrets", "paths", *_CHIP)]
+    sources = source_files(_SOURCES, ["inspect", "secrets", "paths", *_CHIP], ["hex"])
     return compile_inspector("avr-inspect", sources, "simavr", _NEEDS)
 
 
-class AvrTwin:
-    """A running board behind pseudo-terminals. It ends when closed, or when this process does."""
-
+class AvrTwin(Twin):
     def __init__(self, board_type: BoardType, name: str, pace: float | None = None) -> None:
         """With `pace`, its cycles pass at that many times the board type's clock, and otherwise flat out."""
-        self.programmer, programmer = name, avr_of(board_type).programmers[name]
+        programmer = avr_of(board_type).programmers[name]
         wiring: list[str | Path]
         if bootloader := programmer.bootloader:
             wiring = ["bootloader", _prepare(bootloader, board_type, programmer), str(bootloader.address)]
@@ -41,35 +41,14 @@ class AvrTwin:
             wiring = ["mib510", str(programmer.ports)]
         else:
             raise LabFault(f"the programmer {programmer.protocol} has no emulated twin; it needs a device")
-        program = _program("twin", "port", "mib510")
         chip = [board_type.cpu, str(board_type.clock_hz), str(pace or 0)]
-        try:
-            channel = ProbeChannel()
-            self.process = EmulatorProcess([program, *chip, *wiring, *channel.arguments()], channel)
-        except OSError as error:
-            raise LabFault(f"the emulated board could not be started: {error}") from error
-        try:
-            ports = self.process.read(_START_SECONDS).decode().split()
-        except ProgramEnded:
-            ports = []
-        if not ports:
-            self.close()
-            raise LabFault(f"the emulated board did not start: {self.process.log().strip()}")
-        self.device, self.data_device = ports[0], ports[-1]
+        super().__init__([_program(["twin", "mib510"], "port"), *chip, *wiring], name)
         self.flasher = avrdude_for(board_type, programmer, self.device)
 
-    @property
-    def running(self) -> bool:
-        return self.process.process.poll() is None
 
-    def close(self) -> None:
-        self.process.close()
-        self.process.channel.close()
-
-
-def _program(name: str, *parts: str) -> Path:
-    sources = [_SOURCES / f"{part}.c" for part in (name, *parts, *_CHIP)]
-    return compile_emulator(f"avr-{name}", sources, "simavr", _NEEDS)
+def _program(own: list[str], shared: str) -> Path:
+    sources = source_files(_SOURCES, [*own, *_CHIP], [shared, "hex"])
+    return compile_emulator(f"avr-{own[0]}", sources, "simavr", _NEEDS)
 
 
 def _prepare(bootloader: Bootloader, board_type: BoardType, programmer: Programmer) -> Path:

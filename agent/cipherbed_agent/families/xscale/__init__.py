@@ -9,14 +9,14 @@ from cipherbed_agent.boards.base import Board, BoardConfig
 from cipherbed_agent.boards.driver import FamilyDriver
 from cipherbed_agent.boards.emulated import EmulatedBoard
 from cipherbed_agent.boards.linux import open_linux
-from cipherbed_agent.emulators.compiling import compile_emulator, compile_inspector
+from cipherbed_agent.emulators.compiling import compile_emulator, compile_inspector, source_files
 
 _NEEDS = "gcc and libunicorn-dev (Unicorn 2)"
 
 
 def _sources(*own: str) -> list[Path]:
-    shared = ("alignment", "fault", "image", "linux", "model", "timing")
-    return [Path(__file__).with_name("unicorn") / f"{part}.c" for part in (*own, *shared)]
+    parts = (*own, "alignment", "fault", "image", "linux", "model", "timing")
+    return source_files(Path(__file__).with_name("unicorn"), parts)
 
 
 def emulator() -> Path:

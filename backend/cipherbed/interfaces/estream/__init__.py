@@ -13,7 +13,7 @@ from cipherbed.sources.interface import ADAPTERS, Adapter, Interface
 from cipherbed.sources.limits import Limits
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import MAX_SIZE_BYTES, Program, Shape
-from cipherbed_agent.family import Family
+from cipherbed_agent.board_types import BoardType
 
 _MAX_SIZES = 256
 
@@ -55,7 +55,7 @@ class Estream(Interface):
         unit = math.lcm(program.chunk_unit, program.limits.split_at_blocks)
         return replace(program.limits, split_at_blocks=unit, aligned_pointers=True, no_overlap=True)
 
-    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
+    def adapter(self, program: Program, header: str, board: BoardType) -> Adapter:
         return Adapter("cb_estream.h", ADAPTERS / self.name, (f'-DCB_SOURCE_HEADER="{header}"',))
 
 

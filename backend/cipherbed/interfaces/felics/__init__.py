@@ -11,7 +11,7 @@ from cipherbed.sources.interface import ADAPTERS, Adapter, Interface, stated_siz
 from cipherbed.sources.limits import Limits
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import Program, Shape
-from cipherbed_agent.family import Family
+from cipherbed_agent.board_types import BoardType
 
 
 class Felics(Interface):
@@ -48,8 +48,8 @@ class Felics(Interface):
     def limits(self, program: Program) -> Limits:
         return replace(program.limits, aligned_pointers=True)
 
-    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
-        defines = (f"-D{family.uploads.felics_macro}", f'-DCB_SOURCE_HEADER="{header}"')
+    def adapter(self, program: Program, header: str, board: BoardType) -> Adapter:
+        defines = (f"-D{board.filled(board.family.uploads.felics_macro)}", f'-DCB_SOURCE_HEADER="{header}"')
         return Adapter("cb_felics.h", ADAPTERS / self.name, defines)
 
 

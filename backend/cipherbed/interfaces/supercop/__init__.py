@@ -11,7 +11,7 @@ from cipherbed.sources.interface import ADAPTERS, ONE_SHOT_INTERFACE, Adapter, I
 from cipherbed.sources.keys import public_key_program
 from cipherbed.sources.macros import Macros
 from cipherbed.sources.program import Program, Shape, checked_strings
-from cipherbed_agent.family import Family
+from cipherbed_agent.board_types import BoardType
 
 _NAMESPACED = "CRYPTO_PUBLICKEYBYTES"
 _HARNESS_DEFINES = (
@@ -64,7 +64,7 @@ class Supercop(Interface):
                 return f"{paths[0]} defines {rules.call}, but no api.h beside it gives its CRYPTO_* sizes."
         return None
 
-    def adapter(self, program: Program, header: str, family: Family) -> Adapter:
+    def adapter(self, program: Program, header: str, board: BoardType) -> Adapter:
         shape = program.shape
         defines = [f"-DCB_SUPERCOP_{shape.kind.name.upper().replace('-', '_')}"]
         if not shape.strings:

@@ -1,15 +1,5 @@
 /* ARMv5TE: sums and single rows. inner.h and bignum.h say what each does. TEQ, which ends the loops, leaves the
  * carry alone. */
-    .syntax unified
-    .arm
-
-.macro function name
-    .section .text.\name, "ax", %progbits
-    .balign 4
-    .global \name
-    .type \name, %function
-\name:
-.endm
 
 /* r0 = r, r1 = a, r2 = b, r3 = n. An odd limb, then two a turn: 5 cycles a limb. */
 .macro sum operation

@@ -81,7 +81,7 @@ void chip_create(const char *name, uint32_t hz)
 
 void chip_install_bootloader(const char *path, uint32_t address)
 {
-    hex_load(path, chip->flash, chip->flashend + 1);
+    hex_load(path, chip->flash, 0, chip->flashend + 1);
     chip->reset_pc = bootloader_address = address;
     chip_flash_changed();
 }

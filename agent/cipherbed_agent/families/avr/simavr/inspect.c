@@ -244,7 +244,7 @@ int main(int argc, char **argv)
     inspector_open(argv[5]);
     chip_create(argv[1], 1000000);
     chip->flashend += SPARE_FLASH;
-    hex_load(argv[3], chip->flash, chip->flashend + 1);
+    hex_load(argv[3], chip->flash, 0, chip->flashend + 1);
     start = (uint32_t)strtoul(argv[2], NULL, 0);
     has_misread_skip = skips_any_misread(chip);
     decoded = watch_allocate(chip->flashend / 2 + 1, sizeof *decoded);

@@ -3,45 +3,27 @@
 
 #include <string.h>
 
+#include "arm_taint.h"
 #include "registers.h"
-#include "taint.h"
 #include "timing.h"
 
-enum { LR = 14, PC = 15, ALWAYS = 14 };
-enum { V, C, Z, N, FLAGS }; /* as they stand in the status register, from bit 28 */
 enum { AND, EOR, SUB, RSB, ADD, ADC, SBC, RSC, TST, TEQ, CMP, CMN, ORR, MOV, BIC, MVN };
-enum { LSL, LSR, ASR, ROR };
 
 /* An XScale's multiplier ends early if these bits of its second operand are all alike. */
 static const uint32_t MULTIPLIER_BITS = 0xffff8000;
 /* It takes its full time if these are not. For an unsigned long product, only zeros count as alike. */
 static const uint32_t MULTIPLIER_TOP_BITS = 0xf8000000;
 
-typedef struct {
-    uint32_t value;
-    taint of;
-} operand;
-
 static taint registers[16], flags[FLAGS];
 
 /* Of the instruction that is being followed. */
 static uc_engine *cpu;
 static uint32_t address_now;
-static taint condition; /* on every bit, since each result is either the new value or the old one */
-
-static bool bit(uint32_t word, unsigned place)
-{
-    return word >> place & 1;
-}
+static taint condition;
 
 static unsigned register_at(uint32_t word, unsigned place)
 {
     return word >> place & 15;
-}
-
-static taint whole(taint value)
-{
-    return tainted(UINT32_MAX, value.secrets);
 }
 
 static operand read_register(unsigned number)
@@ -72,73 +54,22 @@ static void set_flag(unsigned flag, uint64_t bits, uint8_t secrets)
         condition.bits ? tainted(1, value.secrets | condition.secrets | flags[flag].secrets) : value;
 }
 
-/* Whether it holds. Its taint is left in `condition`. */
-static bool test(unsigned code)
-{
-    static const uint8_t tested[] = {
-        1 << Z, 1 << C, 1 << N, 1 << V, 1 << C | 1 << Z, 1 << N | 1 << V, 1 << N | 1 << V | 1 << Z};
-    condition = PUBLIC;
-    if (code >= ALWAYS)
-        return true;
-    for (unsigned flag = 0; flag < FLAGS; flag++)
-        if (bit(tested[code / 2], flag))
-            condition = either(condition, whole(flags[flag]));
-
-    uint32_t status = get_register(cpu, UC_ARM_REG_CPSR) >> 28;
-    bool n = bit(status, N), z = bit(status, Z), c = bit(status, C), v = bit(status, V);
-    const bool holds[] = {z, c, n, v, c && !z, n == v, n == v && !z};
-    return holds[code / 2] != (code & 1);
-}
-
-/* By 1 to 255 places. Bit 32 is the carry out. A taint's bits shift as the value's do. */
-static uint64_t shifted(uint32_t value, unsigned type, unsigned places)
-{
-    if (type == LSL)
-        return places > 32 ? 0 : ((uint64_t)value << places) & UINT64_C(0x1ffffffff);
-    uint64_t high = type == ROR ? value : type == ASR && bit(value, 31) ? UINT32_MAX : 0;
-    if (type == LSR && places > 32)
-        return 0;
-    places = type == ROR ? (places - 1) % 32 + 1 : places > 32 ? 32 : places;
-    uint64_t both = high << 32 | value;
-    return (uint32_t)(both >> places) | (both >> (places - 1) & 1) << 32;
-}
-
 /* The register and shift in the low 12 bits. `carry` comes in as the flag's taint. */
 static operand shifted_register(uint32_t word, taint *carry)
 {
-    operand in = read_register(register_at(word, 0));
-    unsigned type = word >> 5 & 3, places = word >> 7 & 31;
-    taint of_places = PUBLIC;
-
+    unsigned type = word >> 5 & 3;
+    operand places = {word >> 7 & 31, PUBLIC}, flag = {0, *carry};
     if (bit(word, 4)) {
-        operand by = read_register(register_at(word, 8));
-        places = by.value & 0xff;
-        of_places = whole(tainted(by.of.bits & 0xff, by.of.secrets));
-    } else if (!places && type == ROR) { /* RRX */
-        operand top = read_carry();
-        *carry = tainted(in.of.bits & 1, in.of.secrets);
-        return (operand){in.value >> 1 | top.value << 31,
-                         tainted(in.of.bits >> 1 | top.of.bits << 31, in.of.secrets | top.of.secrets)};
-    } else if (!places && type != LSL) {
-        places = 32;
+        places = read_register(register_at(word, 8));
+    } else if (!places.value && type == ROR) {
+        type = RRX;
+        flag = read_carry();
+    } else if (!places.value && type != LSL) {
+        places.value = 32;
     }
-
-    operand out = in;
-    if (places) {
-        uint64_t bits = shifted(in.of.bits, type, places);
-        out = (operand){(uint32_t)shifted(in.value, type, places), tainted((uint32_t)bits, in.of.secrets)};
-        *carry = tainted(bits >> 32 & 1, in.of.secrets);
-    }
-    if (of_places.bits) {
-        out.of = whole(either(in.of, of_places));
-        *carry = tainted(1, out.of.secrets | carry->secrets);
-    }
+    operand out = shifted_operand(read_register(register_at(word, 0)), type, places, &flag);
+    *carry = flag.of;
     return out;
-}
-
-static operand inverted(operand in)
-{
-    return (operand){~in.value, in.of};
 }
 
 static operand logic(unsigned opcode, operand a, operand b)
@@ -227,18 +158,10 @@ static void multiply(uint32_t word, bool is_long, bool accumulates, bool sets_fl
 
 static void move_data(unsigned number, uint32_t address, unsigned bytes, bool loads, taint of_address)
 {
-    taint value = either(loads ? PUBLIC : registers[number], whole(of_address));
-    for (unsigned i = 0; i < bytes; i++) {
-        byte_taint *byte = taint_at(address + i);
-        if (loads) {
-            value = either(value, (taint){(uint32_t)byte->bits << 8 * i, byte->secrets});
-        } else {
-            taint part = either(tainted(value.bits >> 8 * i & 0xff, value.secrets), condition);
-            *byte = (byte_taint){(uint8_t)part.bits, part.secrets};
-        }
-    }
     if (loads)
-        set(number, value);
+        set(number, either(taint_of_load(address, bytes), whole(of_address)));
+    else
+        taint_store(address, bytes, either(either(registers[number], whole(of_address)), condition));
 }
 
 /* A load or store of 1, 2, 4 or 8 bytes. */
@@ -297,7 +220,7 @@ static void transfer_many(uint32_t word)
 
 static void miscellaneous(uint32_t word)
 {
-    taint source = registers[register_at(word, 0)], all = PUBLIC;
+    taint source = registers[register_at(word, 0)];
     if ((word & 0xf0) == 0x10) {
         set(register_at(word, 12), tainted(63, source.secrets));
     } else if ((word & 0xf0) == 0x50) {
@@ -306,9 +229,7 @@ static void miscellaneous(uint32_t word)
         for (unsigned flag = 0; flag < FLAGS && bit(word, 19); flag++)
             set_flag(flag, !bit(word, 25) && bit(source.bits, 28 + flag), source.secrets);
     } else {
-        for (unsigned flag = 0; flag < FLAGS; flag++)
-            all = either(all, (taint){flags[flag].bits << (28 + flag), flags[flag].secrets});
-        set(register_at(word, 12), all);
+        set(register_at(word, 12), taint_of_status(flags));
     }
 }
 
@@ -370,7 +291,8 @@ void secrets_step(uc_engine *uc, uint32_t pc, uint32_t word)
 {
     cpu = uc;
     address_now = pc;
-    bool holds = test(word >> 28);
+    condition = taint_of_condition(word >> 28, flags);
+    bool holds = word >> 28 >= ALWAYS || condition_holds(word >> 28, get_register(cpu, UC_ARM_REG_CPSR));
     instruction_class class = class_of(word);
     bool in_registers = class == CLASS_MISCELLANEOUS || (class == CLASS_DATA && register_at(word, 12) != PC);
     bool multiplies = class == CLASS_MULTIPLY || class == CLASS_HALFWORD_MULTIPLY;

@@ -31,7 +31,7 @@ static bool decode(const char *line, uint8_t record[MAX_BYTES])
     return sum == 0 && length == HEAD_BYTES + record[0] + 1u;
 }
 
-void hex_load(const char *path, uint8_t *memory, uint32_t size)
+void hex_load(const char *path, uint8_t *memory, uint32_t start, uint32_t size)
 {
     FILE *file = fopen(path, "r");
     if (!file)
@@ -44,7 +44,7 @@ void hex_load(const char *path, uint8_t *memory, uint32_t size)
     do {
         if (!fgets(line, sizeof line, file) || !decode(line, record))
             refuse("the image is not a valid Intel HEX file");
-        uint64_t address = base + (uint64_t)(record[1] << 8 | record[2]);
+        uint64_t address = (uint32_t)(base + (uint64_t)(record[1] << 8 | record[2]) - start);
         if (record[3] == DATA && address + record[0] > size)
             refuse("the image is larger than the chip's flash");
         if (record[3] == DATA)
