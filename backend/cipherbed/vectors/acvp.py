@@ -89,9 +89,9 @@ def _message(test: Fields, name: str) -> bytes:
 
 def _symmetric(test: Fields) -> Case | Unusable:
     fields: dict[str, Any] = {"key": test.optional("key"), "valid": _is_valid(test)}
-    if "md" in test or "mac" in test:
+    if digest := next((name for name in ("md", "mac") if name in test), None):
         message = _message(test, "message" if "message" in test else "msg")
-        return Case(**fields, input=message, output=test.hex("md" if "md" in test else "mac"))
+        return Case(**fields, input=message, output=test.hex(digest))
     if "ct" not in test or ("pt" not in test and _is_valid(test)):
         return Unusable("it has neither a digest, nor a plaintext with its ciphertext")
     fields |= {"iv": test.optional("iv") or test.optional("nonce"), "output": test.hex("ct")}
@@ -142,7 +142,7 @@ def _public_key(test: Fields) -> Case | Unusable:
         strings = {"public": test.hex("qx") + test.hex("qy"), "signature": test.hex("r") + test.hex("s")}
     if not strings:
         return Unusable(f"it is a test of {algorithm[:20]} {mode[:20]} that Cipherbed does not run")
-    message = test.hex("message") if "signature" in strings else None
+    message = test.hex("message") if strings.get("signature") is not None else None
     return ByteStringCase(strings=strings, input=message, valid=_is_valid(test))
 
 

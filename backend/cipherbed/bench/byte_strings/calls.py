@@ -11,7 +11,7 @@ from cipherbed.bench.script import CallMode, Script
 Values = Mapping[str, bytes]
 """Keys, ciphertexts and so on, by their names in a kind's entries.c."""
 
-MESSAGE = "message"
+MESSAGE, SIGNATURE = "message", "signature"
 _SECRETS: dict[str, SecretName] = {"seed": "key", "secret_key": "key", "coins": "nonce"}
 _LENGTH_BYTES = 8
 RANDOM_BYTES = 64
@@ -168,28 +168,28 @@ class SignedMessageCall(Call):
         if not self.prototype.outputs:
             return {MESSAGE: outputs[0][:length]}
         return {
-            "signature": outputs[0][:length] if self.is_opaque else outputs[0][:length].removesuffix(message)
+            SIGNATURE: outputs[0][:length] if self.is_opaque else outputs[0][:length].removesuffix(message)
         }
 
     @property
     def _signed(self) -> bytes:
-        return self.values["signature"] + (b"" if self.is_opaque else self.values[MESSAGE])
+        return self.values[SIGNATURE] + (b"" if self.is_opaque else self.values[MESSAGE])
 
     @property
     def _inputs(self) -> dict[str, bytes]:
         if self.prototype.outputs:
             return super()._inputs
         return {name: data for name, data in super()._inputs.items() if name != MESSAGE} | {
-            "signature": self._signed
+            SIGNATURE: self._signed
         }
 
     @property
     def _outputs(self) -> Sequence[str]:
-        return "signature" if self.prototype.outputs else "output", "length"
+        return SIGNATURE if self.prototype.outputs else "output", "length"
 
     @property
     def _expected(self) -> Values:
-        if not self.accepted or "signature" not in self.values:
+        if not self.accepted or SIGNATURE not in self.values:
             return {}
         data = self._signed if self.prototype.outputs else self.values[MESSAGE]
         return {"length": len(data).to_bytes(_LENGTH_BYTES, "little"), self._outputs[0]: data}
@@ -200,9 +200,9 @@ class SignedMessageCall(Call):
 
     @property
     def _parts(self) -> dict[str, Part]:
-        parts, size = super()._parts, self.sizes["signature"] + len(self.values[MESSAGE])
+        parts, size = super()._parts, self.sizes[SIGNATURE] + len(self.values[MESSAGE])
         parts |= {
-            "signature": parts["signature"]._replace(size=size),
+            SIGNATURE: parts[SIGNATURE]._replace(size=size),
             "length": Part("length", 0, _LENGTH_BYTES),
         }
         return parts if self.prototype.outputs else parts | {"output": Part("output", 0, size)}

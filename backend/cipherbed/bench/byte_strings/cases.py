@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cipherbed.bench.byte_strings.calls import MESSAGE, Prototype, Values, noun_of
+from cipherbed.bench.byte_strings.calls import MESSAGE, SIGNATURE, Prototype, Values, noun_of
 from cipherbed.bench.byte_strings.dialect import NIST_SEED, Dialect
 from cipherbed.catalog.cases import ByteStringCase, Case
 
@@ -20,9 +20,9 @@ def values_of(case: Case, dialect: Dialect) -> Values:
     if case.input is not None or case.zeros is not None:
         values[MESSAGE] = message
     if (signed := values.pop("signed_message", None)) is not None:
-        values["signature"] = signed if dialect.is_opaque else signed.removesuffix(message)
-    elif dialect.is_opaque and "signature" in values:
-        values["signature"] += message
+        values[SIGNATURE] = signed if dialect.is_opaque else signed.removesuffix(message)
+    elif dialect.is_opaque and SIGNATURE in values:
+        values[SIGNATURE] += message
     # The implementations of a standard need not draw their random bytes alike. A new algorithm's file is its
     # own.
     draws = not implementation.reference and not implementation.program.takes_seeds
@@ -36,7 +36,7 @@ def size_problem(values: Values, dialect: Dialect) -> str | None:
     for name, data in values.items():
         size = sizes.get("public_key" if name == "peer_key" else name)
         if (
-            name == "signature"
+            name == SIGNATURE
             and dialect.is_opaque
             and len(data) <= sizes[name] + len(values.get(MESSAGE, b""))
         ):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from cipherbed.bench.byte_strings.answers import complete, disagreement, require_agreement
-from cipherbed.bench.byte_strings.calls import MESSAGE, RANDOM_BYTES, Prototype, Values
+from cipherbed.bench.byte_strings.calls import MESSAGE, RANDOM_BYTES, SIGNATURE, Prototype, Values
 from cipherbed.bench.byte_strings.cases import checked_by, size_problem, values_of
 from cipherbed.bench.byte_strings.dialect import NIST_SEED, Dialect
 from cipherbed.bench.byte_strings.parties import HostParty, InspectedParty, Party
@@ -191,13 +191,13 @@ class SourceChecker(Checker):
             if (
                 has_same_key
                 and not algorithm.manifest.randomised
-                and theirs.get("signature") != ours.get("signature")
+                and theirs.get(SIGNATURE) != ours.get(SIGNATURE)
             ):
                 raise ReferenceFailed(
                     "its signature is valid, but not the one that the standard fixes", Outcome.WRONG_OUTPUT
                 )
-        for values in (one for one in completed if "signature" in one):
-            start = values["public_key"], values["signature"][:_NONCE_BYTES]
+        for values in (one for one in completed if SIGNATURE in one):
+            start = values["public_key"], values[SIGNATURE][:_NONCE_BYTES]
             if self._nonces.setdefault(start, values[MESSAGE]) != values[MESSAGE]:
                 reason = (
                     "its signatures of two messages begin alike: it uses a "

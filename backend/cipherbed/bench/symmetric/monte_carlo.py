@@ -15,7 +15,7 @@ _CYCLE_FACTOR = 100
 def unsupported_reason(operations: Operations, case: MonteCarloCase) -> str | None:
     implementation, algorithm = operations.implementation, operations.implementation.algorithm
     digests, program = algorithm.kind.digests, implementation.program
-    if not algorithm.feedback or (algorithm.feedback == "xof") != bool(case.output_range):
+    if not algorithm.feedback or algorithm.kind.extendable != bool(case.output_range):
         return f"it is a Monte Carlo test, and Cipherbed knows none like it for {algorithm.slug}"
     if not digests and (program.one_shot or program.block_calls or implementation.called_as.in_place):
         return "it is a Monte Carlo test, whose chain of calls this interface cannot make"
