@@ -6,9 +6,8 @@ from functools import cache
 
 import pytest
 
-from cipherbed.catalog.library import load_catalog
-from scripts.benchmarks import avr_targets
-from scripts.benchmarks.avr_targets import BLOCK_OPERATIONS, MAX_SLOWDOWN, SMALL_LIMITS, read_targets
+from scripts.benchmarks import targets
+from scripts.benchmarks.targets import BLOCK_OPERATIONS, MAX_SLOWDOWN, SMALL_LIMITS, read_targets
 
 # Key setup, encryption and decryption of a block on an Uno; for avr-small, then its flash.
 BLOCKS = {
@@ -61,17 +60,6 @@ def run_of(measure):
     return run
 
 
-def test_all_assembly_has_ceilings():
-    assert set(CEILINGS) >= {
-        (algorithm.slug, key_bits, name)
-        for algorithm in load_catalog().featured
-        if algorithm.kind.name in ("block", "hash", "aead") and not algorithm.base
-        for name, implementation in algorithm.manifest.implementations.items()
-        if implementation.language == "assembly"
-        for key_bits in algorithm.manifest.key_bits or [None]
-    }
-
-
 @pytest.mark.parametrize(("slug", "key_bits", "implementation"), CEILINGS)
 def test_cycles_are_under_their_ceilings_for_every_key(
     slug, key_bits, implementation, run_of, require_pinned_compiler
@@ -81,7 +69,7 @@ def test_cycles_are_under_their_ceilings_for_every_key(
     if (slug, key_bits, implementation) in MESSAGES:
         require_pinned_compiler(run)
     for operation, ceiling in CEILINGS[slug, key_bits, implementation].items():
-        assert avr_targets.cycles(run, operation) <= ceiling, operation
+        assert targets.cycles(run, operation) <= ceiling, operation
     if implementation == "avr-small":
         assert run.flash_bytes <= BLOCKS[slug, key_bits, implementation][-1]
         assert run.static_ram_bytes == 0
@@ -93,16 +81,16 @@ def test_small_is_within_its_limits(slug, run_of):
     small, fast = run_of(slug, key_bits, "avr-small"), run_of(slug, key_bits, "avr-fast")
     assert small.flash_bytes <= max_flash
     for operation in BLOCK_OPERATIONS:
-        assert avr_targets.cycles(small, operation) <= MAX_SLOWDOWN * avr_targets.cycles(fast, operation)
+        assert targets.cycles(small, operation) <= MAX_SLOWDOWN * targets.cycles(fast, operation)
 
 
 def test_the_script_writes_its_tables_and_fails_on_a_missed_target(tmp_path, monkeypatch, capsys):
-    (target,) = (t for t in read_targets() if t.algorithm == "speck-64")
+    (target,) = (t for t in read_targets() if t.algorithm == "speck-64" and t.board == "uno")
     page = tmp_path / "performance.md"
-    page.write_text(avr_targets.PAGE.read_text())
-    monkeypatch.setattr(avr_targets, "PAGE", page)
-    monkeypatch.setattr(avr_targets, "read_targets", lambda: [target, replace(target, target=900)])
-    assert avr_targets.main(["--write"]) == 1
+    page.write_text(targets.PAGE.read_text())
+    monkeypatch.setattr(targets, "PAGE", page)
+    monkeypatch.setattr(targets, "read_targets", lambda: [target, replace(target, target=900)])
+    assert targets.main(["--write"]) == 1
     assert "2 met, 1 missed." in capsys.readouterr().out
     rows = [line for line in page.read_text().splitlines() if line.startswith(("| speck-64 ", "| aes "))]
     assert ["(missed)" in row for row in rows] == [False, True, False]

@@ -1,6 +1,6 @@
-"""Our AVR cycles beside each target and best public figure of avr_targets.csv, as a Markdown table.
+"""Our cycles beside each target and best public figure of targets.csv, as a Markdown table.
 
-    .venv/bin/python -m scripts.benchmarks.avr_targets [ALGORITHM]... [--write]
+    .venv/bin/python -m scripts.benchmarks.targets [ALGORITHM]... [--board TYPE]... [--write]
 
 Each row is measured on the emulated board in every implementation, and the fastest counts. A second table
 sets avr-small against avr-fast. With --write, the two replace those in docs/performance.md. The status is 1
@@ -19,6 +19,7 @@ from pathlib import Path
 from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.request import Selection
 from cipherbed.bench.result import RunRecord
+from cipherbed.catalog.library import load_catalog
 from scripts.support.checked_runs import checked_runs
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
@@ -44,7 +45,9 @@ class Target:
     operation: str
     bytes: int | None
     target: int
-    best_public: int
+    best_public: int | None
+    how: str
+    """Whether that was `run` on our emulator, `published`, or is an `estimate`."""
     source: str
 
 
@@ -64,7 +67,8 @@ def read_targets() -> list[Target]:
                 operation=row["operation"],
                 bytes=int(row["bytes"]) if row["bytes"] else None,
                 target=int(row["target"]),
-                best_public=int(row["best_public"]),
+                best_public=int(row["best_public"]) if row["best_public"] else None,
+                how=row["how"],
                 source=row["source"],
             )
             for row in csv.DictReader(file)
@@ -79,11 +83,13 @@ def cycles(run: RunRecord, operation: str) -> int:
 def target_lines(targets: Sequence[Target], local_boards: LocalBoards) -> Iterable[Line]:
     for (algorithm, key_bits, board), group in groupby(targets, lambda t: (t.algorithm, t.key_bits, t.board)):
         rows = list(group)
+        takes_any_length = load_catalog().algorithms[algorithm].kind.messages == "any"
         selection = Selection(
             algorithms=[algorithm],
             boards=[board],
             key_bits=[key_bits] if key_bits else [],
             operations=[row.operation for row in rows],
+            bytes=sorted({row.bytes for row in rows if row.bytes and takes_any_length}),
             samples=SAMPLES,
         )
         runs = checked_runs(selection, local_boards)
@@ -94,7 +100,7 @@ def target_lines(targets: Sequence[Target], local_boards: LocalBoards) -> Iterab
 def target_line(row: Target, runs: Sequence[RunRecord]) -> Line:
     run = min(runs, key=lambda run: cycles(run, row.operation))
     lengths = {m.workload.get("bytes") for m in run.measurements if m.operation == row.operation}
-    if lengths != {row.bytes}:
+    if row.bytes and lengths != {row.bytes}:
         raise RuntimeError(
             f"{row.algorithm} {row.operation} was measured at {lengths} bytes, not {row.bytes}"
         )
@@ -107,8 +113,9 @@ def target_line(row: Target, runs: Sequence[RunRecord]) -> Line:
         run.implementation,
         f"**{ours:,}**" if met else f"{ours:,} (missed)",
         f"{row.target:,}",
-        f"{row.best_public:,}",
-        f"{row.best_public / ours:.2f}",
+        f"{row.best_public:,}" if row.best_public else "",
+        f"{row.best_public / ours:.2f}" if row.best_public else "",
+        row.how,
         row.source,
     ]
     return Line(cells, met)
@@ -160,18 +167,21 @@ def main(words: Sequence[str]) -> int:
     known = list(dict.fromkeys(target.algorithm for target in targets))
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("algorithms", nargs="*", metavar="ALGORITHM", help="all, if none is given")
+    parser.add_argument("--board", action="append", choices=sorted({target.board for target in targets}))
     parser.add_argument("--write", action="store_true", help="put the tables in docs/performance.md")
     arguments = parser.parse_args(words)
     if unknown := [name for name in arguments.algorithms if name not in known]:
         parser.error(f"there is no target for {unknown[0]}. Valid: {', '.join(known)}")
-    if arguments.write and arguments.algorithms:
-        parser.error("--write needs every row, so it takes no ALGORITHM")
-    chosen = arguments.algorithms or known
+    if arguments.write and (arguments.algorithms or arguments.board):
+        parser.error("--write needs every row, so it takes no ALGORITHM and no --board")
+    chosen, boards = arguments.algorithms or known, arguments.board or [target.board for target in targets]
+    targets = [target for target in targets if target.algorithm in chosen and target.board in boards]
+    with_small = [algorithm for algorithm in SMALL_LIMITS if algorithm in chosen and "uno" in boards]
 
-    with LocalBoards(["uno", "micaz"], Wiring()) as local_boards:
-        fast = list(target_lines([target for target in targets if target.algorithm in chosen], local_boards))
-        small = [small_line(algorithm, local_boards) for algorithm in SMALL_LIMITS if algorithm in chosen]
-    figures = ["Ours:", "Target:", "Best public:", "Speed-up:", "Whose"]
+    with LocalBoards(boards, Wiring()) as local_boards:
+        fast = list(target_lines(targets, local_boards))
+        small = [small_line(algorithm, local_boards) for algorithm in with_small]
+    figures = ["Ours:", "Target:", "Best public:", "Speed-up:", "How", "Whose"]
     tables = [table(["Algorithm", "Board", "Operation", "Implementation", *figures], fast)]
     if small:
         costs = ["Key setup:", "Encrypt:", "Decrypt:", "avr-fast's flash:", "avr-fast's RAM tables:"]
