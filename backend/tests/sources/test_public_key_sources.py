@@ -136,10 +136,11 @@ ML_KEM = {
         int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
             randombytes(sk + 32, 32); randombytes(sk, 32); return their_ml_kem_512_keygen(pk, whole, sk); }
         int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-            uint8_t coins[99]; randombytes(coins, 99); return their_ml_kem_512_encapsulate(ct, ss, pk, coins +
-            67); } int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
-            their_ml_kem_512_keygen(public_key, whole, sk); return their_ml_kem_512_decapsulate(ss, ct,
-            whole); }""",
+            uint8_t coins[99]; randombytes(coins, 99);
+            return their_ml_kem_512_encapsulate(ct, ss, pk, coins + 67); }
+        int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+            their_ml_kem_512_keygen(public_key, whole, sk);
+            return their_ml_kem_512_decapsulate(ss, ct, whole); }""",
 }
 
 
