@@ -27,6 +27,7 @@ class CortexMSettings(Table):
     chip: str = Field(description="Selects the platform's file and the emulator's")
     part: str
     float_abi: str
+    fpu: str
     felics_macro: str
     image_start: int = Field(description="The first address after the bootloader")
     baud: int = Field(description="The speed of the harness's UART")
