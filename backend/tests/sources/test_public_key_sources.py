@@ -5,6 +5,7 @@ import hashlib
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
+from cipherbed.bench.byte_strings.calls import Call, Prototype
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.prepare import prepare
 from cipherbed.bench.request import Selection
@@ -193,6 +194,8 @@ def test_signed_messages_against_ours_and_as_a_new_algorithm(run, foreign, cli, 
         ("passed", "own-host-build"),
     ]
     assert "Cases: 4 passed" in cli("verify", "ed25519", "--source", saved(files), "--board", "host").stdout
+    (alone,) = run(files, "host", "ed25519", operations=["verify"])
+    assert alone.outcome == "passed", alone.reason
     (gullible,) = run(
         changed(files, "sign.c", "return their_ed25519_verify(sm, m, *mlen, pk)", "return 0"), "host"
     )
@@ -224,6 +227,20 @@ def test_a_signature_may_have_a_random_nonce_but_not_the_same_one_twice(run, for
     assert (random.outcome, random.check) == ("passed", "reference")
     (fixed,) = run(with_nonces_of(""), "host")
     assert "it uses a nonce twice" in fixed.reason
+
+
+def test_the_public_key_within_a_secret_key_is_no_secret():
+    public, secret = bytes(range(64)), bytes(range(100, 132))
+
+    def marked(secret_key):
+        prototype = Prototype("exchange", ("shared", "secret_key"), outputs=("shared",))
+        values = {"secret_key": secret_key, "public_key": public}
+        call = Call(prototype, {"shared": 32, "secret_key": len(secret_key)}, values, 1)
+        return [(one.offset, one.length) for one in call.invocation().secrets]
+
+    assert marked(secret) == [(0, 32)]
+    assert marked(secret + public + secret) == [(0, 32), (96, 32)]
+    assert marked(public[:33] + secret) == [(32, 33)]
 
 
 def test_a_verifier_needs_no_other_call(run, foreign):

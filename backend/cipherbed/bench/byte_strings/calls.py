@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from cipherbed.bench.expected import Check
 from cipherbed.bench.inspection.invocation import Invocation, Output, Part, Secret, SecretName
@@ -12,6 +12,9 @@ Values = Mapping[str, bytes]
 """Keys, ciphertexts and so on, by their names in a kind's entries.c."""
 
 MESSAGE, SIGNATURE = "message", "signature"
+_MIN_COPY_BYTES = 16
+_WORD_BYTES = 4
+"""A copy is counted in whole words, since the secret byte after it may be the same by chance."""
 _SECRETS: dict[str, SecretName] = {"seed": "key", "secret_key": "key", "coins": "nonce"}
 _LENGTH_BYTES = 8
 RANDOM_BYTES = 64
@@ -48,6 +51,15 @@ def flipped(name: str, data: bytes, place: int) -> tuple[str, bytes]:
     place %= len(data)
     changed = data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
     return f"a {noun_of(name)} with a change in byte {place}", changed
+
+
+def _private_ranges(secret: bytes, public_key: bytes) -> list[tuple[int, int]]:
+    """Many secret keys hold a copy of their public key, or of the seed that it begins with."""
+    start = secret.find(public_key[:_MIN_COPY_BYTES]) if len(public_key) >= _MIN_COPY_BYTES else -1
+    if start < 0:
+        return [(0, len(secret))]
+    alike = takewhile(lambda pair: pair[0] == pair[1], zip(secret[start:], public_key, strict=False))
+    return [(0, start), (start + len(list(alike)) // _WORD_BYTES * _WORD_BYTES, len(secret))]
 
 
 @dataclass(frozen=True)
@@ -98,9 +110,11 @@ class Call:
         written = [*self._outputs, *["random"] * (self.random_state is not None)]
         outputs = [Output(noun_of(name), name, 0, len(data), data) for name, data in self._expected.items()]
         secrets = [
-            Secret(_SECRETS[name], name, 0, len(data))
+            Secret(_SECRETS[name], name, start, end - start)
             for name, data in inputs.items()
-            if data and name in _SECRETS
+            if name in _SECRETS
+            for start, end in _private_ranges(data, self.values.get("public_key", b""))
+            if start < end
         ]
         if self.random_state:
             secrets.append(Secret("key" if "seed" in inputs else "nonce", "random", 1, RANDOM_BYTES))
@@ -205,4 +219,7 @@ class SignedMessageCall(Call):
             SIGNATURE: parts[SIGNATURE]._replace(size=size),
             "length": Part("length", 0, _LENGTH_BYTES),
         }
-        return parts if self.prototype.outputs else parts | {"output": Part("output", 0, size)}
+        if not self.prototype.outputs:
+            parts[MESSAGE] = parts[MESSAGE]._replace(buffer="output")
+            parts["output"] = Part("output", 0, size)
+        return parts
