@@ -5,7 +5,7 @@ import hashlib
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from cipherbed.bench.byte_strings.calls import Call, Prototype
+from cipherbed.bench.byte_strings import calls
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.prepare import prepare
 from cipherbed.bench.request import Selection
@@ -233,9 +233,9 @@ def test_the_public_key_within_a_secret_key_is_no_secret():
     public, secret = bytes(range(64)), bytes(range(100, 132))
 
     def marked(secret_key):
-        prototype = Prototype("exchange", ("shared", "secret_key"), outputs=("shared",))
+        prototype = calls.Prototype("exchange", ("shared", "secret_key"), outputs=("shared",))
         values = {"secret_key": secret_key, "public_key": public}
-        call = Call(prototype, {"shared": 32, "secret_key": len(secret_key)}, values, 1)
+        call = calls.Call(prototype, {"shared": 32, "secret_key": len(secret_key)}, values, 1)
         return [(one.offset, one.length) for one in call.invocation().secrets]
 
     assert marked(secret) == [(0, 32)]
