@@ -8,8 +8,7 @@ static const uint32_t initial[5] CB_ROM = {0x67452301, 0xefcdab89, 0x98badcfe, 0
 
 void cb_sha_1_init(cb_sha_1_ctx *ctx)
 {
-    cb_rom_copy(ctx->state, initial, sizeof initial);
-    cb_md_init(&ctx->buffer);
+    cb_md_init(&ctx->buffer, ctx->state, initial, 5);
 }
 
 void cb_sha_1_update(cb_sha_1_ctx *ctx, const uint8_t *in, size_t length)

@@ -13,6 +13,7 @@ void cb_sha_1_compress(uint32_t *state, const uint8_t block[64])
 
     for (uint8_t t = 0; t < 16; t++, block += 4)
         w[t] = cb_load32_be(block);
+    CB_UNROLLED
     for (uint8_t t = 0; t < 80; t++) {
         e += t < 16 ? w[t] : next_word(w, t);
         if (t < 20)

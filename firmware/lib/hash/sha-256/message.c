@@ -9,8 +9,7 @@ static const uint32_t initial[8] CB_ROM = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0
 
 void cb_sha_256_init(cb_sha_256_ctx *ctx)
 {
-    cb_rom_copy(ctx->state, initial, sizeof initial);
-    cb_md_init(&ctx->buffer);
+    cb_md_init(&ctx->buffer, ctx->state, initial, 8);
 }
 
 void cb_sha_256_update(cb_sha_256_ctx *ctx, const uint8_t *in, size_t length)
