@@ -17,7 +17,7 @@ from scripts.support.running_up import running_up
 
 ROOT = Path(__file__).resolve().parents[2]
 UV = [str(Path(sys.executable).with_name("uv")), "--system-certs", "--quiet"]
-BOARDS = ("uno", "pxa255", "host")
+BOARDS = ("uno", "zero", "pxa255", "host")
 
 
 def require(condition: object, complaint: str) -> None:

@@ -115,7 +115,9 @@ class FlashedBoard(Board):
         )
 
     def _note_file(self) -> Path:
-        return cache_dir("flashed") / hashlib.sha256(os.fsencode(self.device)).hexdigest()[:32]
+        """A board of another type may have had this port before."""
+        name = os.fsencode(f"{self.type.cpu} {self.device}")
+        return cache_dir("flashed") / hashlib.sha256(name).hexdigest()[:32]
 
     def _last_flashed(self) -> bytes:
         """The image that was last written through this port, or nothing if that is not known."""

@@ -200,7 +200,7 @@ class OpenOcd(Flasher):
     def _explain(self, output: str) -> LabFault:
         if "LIBUSB_ERROR_ACCESS" in output:
             return LabFault(
-                f"no permission to use the probe of {self.device}; `cipherbed agent udev` prints the rules"
+                f"no permission to use the probe of {self.device}; see `cipherbed agent udev-rules`"
             )
         if _NO_ADAPTER.search(output):
             return NoAnswer(f"OpenOCD found no adapter that answers for {self.device}")

@@ -83,6 +83,7 @@ class BoardTypeInfo(Model):
     flash_bytes: int | None
     ram_bytes: int | None
     default_basis: Basis = Field(description="The basis of its figures where no hardware is attached")
+    model_error: float | None = Field(description="Of its modelled cycles, if it is stated: 0.01 is 1%")
     programmers: list[str]
     flasher: str | None = Field(description="The tool that writes its images, such as avrdude")
 
@@ -195,6 +196,7 @@ def _describe_board(board: BoardType) -> BoardTypeInfo:
         flash_bytes=board.flash_bytes,
         ram_bytes=board.ram_bytes,
         default_basis=board.default_basis,
+        model_error=board.model_error,
         programmers=driver_of(board.family).programmers(board),
         flasher=board.family.flasher,
     )

@@ -6,6 +6,7 @@ import typer
 from rich.table import Table
 
 from cipherbed.bench.result import NON_FAILURES
+from cipherbed.catalog.basis import basis_text
 from cipherbed.catalog.names import listed
 from cipherbed.cli.local_options import WiringOptions
 from cipherbed.cli.reporting import exit_status
@@ -82,7 +83,7 @@ def _usage(usage: Usage | None, certainty: Certainty | None = None) -> str:
     return f"{text} ({usage.headroom_text} {'over' if usage.headroom < 0 else 'spare'})"
 
 
-def _table(candidates: list[Candidate]) -> Table:
+def _table(candidates: list[Candidate], board: str) -> Table:
     made = table(
         "algorithm", "variant", "basis", right=("strength", "time", "RAM", "flash", "on air"), last=("notes",)
     )
@@ -93,7 +94,7 @@ def _table(candidates: list[Candidate]) -> Table:
         made.add_row(
             one.title,
             one.detail,
-            one.basis,
+            basis_text(one.basis, board),
             strength,
             time,
             _usage(one.ram),
@@ -107,11 +108,13 @@ def _table(candidates: list[Candidate]) -> Table:
 def _print(fitting: FitsResult, can_queue: bool) -> None:
     output = console()
     nothing = "Nothing that has been measured fits." if fitting.missing else "Nothing fits."
-    output.print(_table(fitting.fits) if fitting.fits else nothing)
+    output.print(_table(fitting.fits, fitting.budget.board) if fitting.fits else nothing)
     if fitting.undecided:
-        output.print(f"\nNot timed at {fitting.budget.bytes:,} B:", _table(fitting.undecided))
+        output.print(
+            f"\nNot timed at {fitting.budget.bytes:,} B:", _table(fitting.undecided, fitting.budget.board)
+        )
     if fitting.near_misses:
-        output.print("\nNear misses:", _table(fitting.near_misses))
+        output.print("\nNear misses:", _table(fitting.near_misses, fitting.budget.board))
     if fitting.left_out:
         told = [one.text + (f" (--{one.option} adds them)" if one.option else "") for one in fitting.left_out]
         output.print(f"\nLeft out: {'; '.join(told)}.")

@@ -7,12 +7,12 @@ from rich.console import Console
 from cipherbed import units
 from cipherbed.bench.request import SCALED
 from cipherbed.bench.result import NON_FAILURES, SELF_CHECKS, Measurement, RunRecord
+from cipherbed.catalog.basis import basis_meaning, basis_text
 from cipherbed.catalog.variant import variant_label
 from cipherbed.cli.terminal import console, table
-from cipherbed.compare.labels import BASES
 from cipherbed.sources.manifest import credited
 from cipherbed.toolchain.compilers import built_with
-from cipherbed_agent.contract import Basis, Outcome
+from cipherbed_agent.contract import Outcome
 
 _LONG_SECONDS = 1e-4
 """From here on, the mean and the standard deviation are shown beside the median."""
@@ -35,9 +35,9 @@ def print_runs(runs: Sequence[RunRecord]) -> None:
         output.print()
     counts = [f"{n} {outcome}" for outcome in Outcome if (n := sum(run.outcome == outcome for run in runs))]
     output.print(f"{units.counted(len(runs), 'run')}: {', '.join(counts) or 'none has ended'}.")
-    for basis in Basis:
-        if any(run.basis == basis and run.measurements for run in runs):
-            output.print(f"{basis}: {BASES[basis]}.", style="dim")
+    places = [(run.basis, run.board) for run in runs if run.basis and run.measurements]
+    for line in dict.fromkeys(f"{basis_text(*place)}: {basis_meaning(*place)}." for place in places):
+        output.print(line, style="dim")
 
 
 def outcome_style(outcome: Outcome | None) -> str:
@@ -49,7 +49,7 @@ def outcome_style(outcome: Outcome | None) -> str:
 def _print_run(output: Console, run: RunRecord) -> None:
     label = variant_label(run.algorithm, run.key_bits, credited(run.implementation, run.credit), run.options)
     label += built_with(run.compiler, run.optimisation, run.board)
-    basis = f" ({run.basis})" if run.basis else ""
+    basis = f" ({basis_text(run.basis, run.board)})" if run.basis else ""
     output.print(f"{label} on {run.board}{basis}: ", style="bold", end="")
     output.print(run.outcome or "not ended", style=outcome_style(run.outcome))
     if tags := run.security.tags:

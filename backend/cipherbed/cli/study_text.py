@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from cipherbed.bench.result import NON_FAILURES, RunRecord
+from cipherbed.catalog.basis import basis_text
 from cipherbed.cli.reporting import outcome_style
 from cipherbed.cli.terminal import console, table
 from cipherbed.studies.report import FigurePair, OurFigure, StudyEvidence, StudyReport, StudyTable
@@ -59,7 +60,9 @@ def print_study(report: StudyReport, runs: Sequence[RunRecord]) -> None:
             output.print(failure, style=outcome_style(run.outcome))
     if outcomes := Counter(run.outcome for run in runs):
         output.print(f"Runs: {', '.join(f'{count} {outcome}' for outcome, count in outcomes.items())}.")
-    bases = "".join(f"; {board.board} is {board.basis}" for board in report.boards if board.basis)
+    bases = "".join(
+        f"; {board.board} is {basis_text(board.basis, board.board)}" for board in report.boards if board.basis
+    )
     output.print(
         f"{report.our_figures:,} of {report.published_figures:,} figures have our result beside them{bases}."
     )

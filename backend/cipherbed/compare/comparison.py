@@ -41,6 +41,7 @@ class Column(Model):
     title: str
     detail: str
     basis: Basis
+    basis_text: str = Field(default="", description="With the model's stated error, if it has one")
 
 
 class Figure(Model):
@@ -114,6 +115,7 @@ class ComparisonWarning(Model):
         "lengths",
         "bases",
         "cache",
+        "model-error",
         "scaled",
         "unverified",
         "missing-runs",

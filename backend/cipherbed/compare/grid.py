@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from cipherbed import units
 from cipherbed.bench.request import AAD
+from cipherbed.catalog.basis import basis_text
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Bin, Column, Label, Tick
 from cipherbed.compare.labels import board_name, board_order, build_of, label_of, natural_key
@@ -128,6 +129,7 @@ def _columns(cells: Iterable[Cell]) -> dict[Hashable, Column]:
             title=cell.cpu if elsewhere else board_name(cell.board),
             detail=", ".join(str(part) for part in detail if part),
             basis=cell.basis,
+            basis_text=basis_text(cell.basis, cell.board),
         )
     return columns
 

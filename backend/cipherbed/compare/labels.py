@@ -13,17 +13,9 @@ from cipherbed.compare.comparison import Label, Mark
 from cipherbed.sources.manifest import Credit
 from cipherbed.sources.program import ONLY_IMPLEMENTATION
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.contract import Basis
 
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c")
 """Okabe and Ito's, for colour-blind readers. Grey replaces black and yellow, which vanish in one theme."""
-
-BASES = {
-    Basis.MEASURED: "real hardware",
-    Basis.SIMULATED: "cycle-exact emulation",
-    Basis.MODELLED: "exact instruction counts, estimated cycles, no caches",
-    Basis.PUBLISHED: "taken from a paper",
-}
 
 DIGEST_SHOWN = 8
 _COLOUR_SEED = 4864

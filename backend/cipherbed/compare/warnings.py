@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from cipherbed import units
+from cipherbed.catalog.basis import model_error
 from cipherbed.compare.cell import Cell, kind_of
 from cipherbed.compare.comparison import ComparisonWarning, SuggestedFilter
 from cipherbed.compare.grid import grouped, place_of
-from cipherbed.compare.labels import board_name
+from cipherbed.compare.labels import board_name, build_of, label_of
 from cipherbed.compare.metrics import Metric
 from cipherbed.compare.view import View
 from cipherbed_agent.board_types import board_types
@@ -100,6 +102,8 @@ def caveats(
             text=f"{_names(large)}: over 32 KB of tables or code. The model has no caches, so a real "
             f"{board_name(large[0].board)} would be slower.",
         )
+    if metric.timed and not across:
+        yield from _too_close(columns, metric, along)
     if scaled := [cell for cell in cells if cell.scaled]:
         yield ComparisonWarning(
             code="scaled",
@@ -112,6 +116,33 @@ def caveats(
             title="Unverified",
             text=f"{_names(unverified)}: checked against neither a reference nor test vectors.",
         )
+
+
+def _too_close(
+    columns: Sequence[Sequence[Cell]], metric: Metric, along: str | None
+) -> Iterator[ComparisonWarning]:
+    """On a plot, only the figures above one another are compared."""
+    for cells in columns:
+        if not (error := model_error(cells[0].basis, cells[0].board)):
+            continue
+        pairs = []
+        for group in grouped(cells, lambda cell: (cell.length, cell.key_bits) if along else None).values():
+            read = [(value, cell) for cell in group if not isinstance(value := metric.read(cell), str)]
+            ranked = pairwise(sorted(read, key=lambda pair: pair[0]))
+            pairs += [(one, other) for (low, one), (high, other) in ranked if high < low * (1 + error)]
+        if pairs:
+            names = [f"{_long_name(one, other)} and {_long_name(other, one)}" for one, other in pairs]
+            more = f", and so are {units.counted(len(pairs) - 1, 'more pair')}" if len(pairs) > 1 else ""
+            yield ComparisonWarning(
+                code="model-error",
+                title="Too close to rank",
+                text=f"On the {board_name(cells[0].board)}, {names[0]} are closer than the model's error of "
+                f"{error:.0%}{more}. A real board may rank them the other way.",
+            )
+
+
+def _long_name(cell: Cell, other: Cell) -> str:
+    return f"{cell.name} ({label_of(cell, build_of(cell)).detail})" if cell.name == other.name else cell.name
 
 
 def _lengths(columns: Sequence[Sequence[Cell]], metric: Metric) -> Iterator[ComparisonWarning]:

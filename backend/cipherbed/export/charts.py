@@ -106,7 +106,7 @@ def _matrix(comparison: Comparison, new_sheet: _NewSheet) -> _Sheet:
         sheet.write(0, (at + 0.5) * _ROW, _label(row))
     for place, column in enumerate(comparison.columns):
         start = left + place * panel
-        sheet.write(start, -0.28, f"{column.title} ({column.basis})", weight="bold")
+        sheet.write(start, -0.28, f"{column.title} ({column.basis_text or column.basis})", weight="bold")
         sheet.write(start, -0.13, column.detail[: int(panel * 19)], size=6.5, color=_QUIET)
         axes = sheet.axes(start, 0, panel - (0.05 if heat else room), height)
         axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=[])
@@ -198,7 +198,7 @@ def _named(rows: list[Row], comparison: Comparison, place: int) -> tuple[str, st
     first, by_status = rows[0], grouped(rows, lambda row: row.status)
     text = _label(first if len(by_status) == 1 else first.model_copy(update={"status": "sound"}))
     if len(comparison.columns) > 1:
-        text += f", {comparison.columns[place].basis}"
+        text += f", {comparison.columns[place].basis_text or comparison.columns[place].basis}"
     if len(by_status) > 1:
         spans = (
             f"{status} at {', '.join(row.x.text for row in own if row.x)}"

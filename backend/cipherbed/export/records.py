@@ -5,6 +5,7 @@ import io
 import json
 import unicodedata
 
+from cipherbed.catalog.basis import model_error
 from cipherbed.compare.comparison import Column, Entry, Row
 from cipherbed.export.report import Report, plain
 
@@ -25,6 +26,7 @@ _AFTER = (
     "wire_bytes",
     "mean_seconds",
     "max_seconds",
+    "model_error",
 )
 
 
@@ -59,7 +61,8 @@ def _record(report: Report, row: Row, column: Column, entry: Entry) -> list[obje
         *(getattr(run, name, None) for name in _OF_RUN),
         *(row.security_bits, row.authenticated, entry.not_run, len(report.comparison.missing)),
         *((cell.leak_kinds or cell.leak_state, "; ".join(cell.limits)) if cell else (None, None)),
-        *(getattr(cell, name, None) for name in _AFTER[-3:]),
+        *(getattr(cell, name, None) for name in _AFTER[-4:-1]),
+        model_error(column.basis, column.board),
     ]
 
 

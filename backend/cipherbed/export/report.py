@@ -6,9 +6,9 @@ from datetime import datetime
 
 from pydantic import Field
 
+from cipherbed.catalog.basis import basis_meaning
 from cipherbed.compare.cell import Cell, Provenance
 from cipherbed.compare.comparison import Comparison, Row
-from cipherbed.compare.labels import BASES
 from cipherbed.errors import InputError
 from cipherbed_agent.contract import Model
 
@@ -56,7 +56,8 @@ def remarks(report: Report, url: str) -> Iterator[str]:
         own = [report.cells[key] for key, place in cells.items() if place == at]
         compilers = sorted({cell.built_with for cell in own if cell.built_with})
         built = "".join(f"; {compiler}" for compiler in compilers)
-        yield f"{column.title}: {column.detail}; {column.basis} ({BASES[column.basis]}){built}."
+        meaning = basis_meaning(column.basis, column.board)
+        yield f"{column.title}: {column.detail}; {column.basis} ({meaning}){built}."
     yield from comparison.notes
     yield from (f"{warning.title}. {warning.text}" for warning in comparison.warnings)
     yield f"Cipherbed {report.version}, {report.made_at:%Y-%m-%d %H:%M} UTC, {url}"

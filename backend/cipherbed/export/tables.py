@@ -62,7 +62,7 @@ def _table(report: Report) -> _Table:
         ]
         for row in comparison.rows
     ]
-    boards = [f"{column.title} ({column.basis})" for column in comparison.columns]
+    boards = [f"{column.title} ({column.basis_text or column.basis})" for column in comparison.columns]
     return _Table(["Algorithm", "Variant", *along], boards, each, rows)
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from cipherbed import units
+from cipherbed.catalog.basis import basis_text
 from cipherbed.gate.change import Change
 from cipherbed.gate.figures import Metric, amount
 from cipherbed_agent.contract import Basis, Model
@@ -63,7 +64,8 @@ class Check(Model):
 
     @property
     def standing(self) -> str:
-        return ", ".join(filter(None, [self.basis, "unverified" if self.unverified else None]))
+        basis = basis_text(self.basis, self.benchmark.rpartition("/")[2])
+        return ", ".join(filter(None, [basis, "unverified" if self.unverified else None]))
 
     @property
     def remarkable(self) -> bool:

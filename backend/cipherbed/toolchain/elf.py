@@ -16,6 +16,9 @@ from elftools.elf.sections import Section, Symbol, SymbolTableSection
 
 from cipherbed_agent.family import Family
 
+STAND_INS = ("cb_heap_bounds", "cb_random_state")
+"""The harness has these for a source's heap and randombytes. In a link without it, they name a function."""
+
 _NAMING = ("STT_FUNC", "STT_OBJECT", "STT_NOTYPE")
 # The marks of the assembler and the linker.
 _NOT_A_NAME = re.compile(r"$|[$.]|_*(edata|etext|end|(bss|data|ctors|dtors|trampolines|heap|exidx)_\w+)$")
@@ -38,7 +41,8 @@ class Label:
 
 def _prominence(symbol: Symbol) -> tuple[bool, ...]:
     """Of several names for one address, the last in this order is shown."""
-    return bool(symbol["st_size"]), not symbol.name.startswith("_"), symbol["st_info"]["bind"] == "STB_GLOBAL"
+    is_global = symbol["st_info"]["bind"] == "STB_GLOBAL"
+    return symbol.name not in STAND_INS, bool(symbol["st_size"]), not symbol.name.startswith("_"), is_global
 
 
 class Elf:

@@ -8,7 +8,7 @@ from cipherbed.catalog.manifest import Language
 from cipherbed.toolchain import symbols
 from cipherbed.toolchain.binding import HARNESS
 from cipherbed.toolchain.compiler_driver import BuildFailed, CompilerDriver
-from cipherbed.toolchain.elf import Elf
+from cipherbed.toolchain.elf import STAND_INS, Elf
 from cipherbed.toolchain.files import SANITIZERS, BuildSpec, LibraryFiles
 from cipherbed.toolchain.harness import (
     COLLECT,
@@ -87,10 +87,8 @@ class _Linker:
                 "all of the code is in a header. Move it to a .c file, so that its flash is counted"
             )
         alone_flags = [*spec.target.alone_flags, f"-Wl,-e,{roots[0]}", *_kept(roots)]
-        if spec.implementation.source:  # The harness has these for its heap and its randombytes.
-            alone_flags += [
-                f"-Wl,--defsym={name}={roots[0]}" for name in ("cb_heap_bounds", "cb_random_state")
-            ]
+        if spec.implementation.source:
+            alone_flags += [f"-Wl,--defsym={name}={roots[0]}" for name in STAND_INS]
         alone_path = driver.link("alone.elf", self._timed, alone_flags)
         whole, alone = Elf(linked, family), Elf(alone_path, family)
 

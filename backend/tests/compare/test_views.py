@@ -292,3 +292,15 @@ def test_the_filter_for_leaks_chooses_on_each_board(cell, compare):
     assert [row.algorithm for row in compare(cells, leaks=["not-assessed"]).rows] == ["xtea"]
     (leaking,) = compare(cells, leaks=["found"]).rows
     assert "Leaks through addresses" in leaking.entries[0].facts
+
+
+def test_figures_closer_than_the_models_error_are_not_ranked_without_a_warning(cell, compare):
+    def on(board, cycles):
+        return compare([cell(board=board, cycles=1000), cell("lea", board=board, cycles=cycles)])
+
+    close = on("nucleo-l4r5", 1090)
+    assert [column.basis_text for column in close.columns] == ["modelled ±10%"]
+    assert "AES and LEA are closer than the model's error of 10%" in close.warnings[0].text
+    assert [codes(on(*case)) for case in [("nucleo-l4r5", 1101), ("zero", 1090), ("uno", 1001)]] == [
+        codes(on("uno", 9))
+    ] * 3

@@ -1843,6 +1843,11 @@ export interface components {
             ram_bytes: number | null;
             /** @description The basis of its figures where no hardware is attached */
             default_basis: components["schemas"]["Basis"];
+            /**
+             * Model Error
+             * @description Of its modelled cycles, if it is stated: 0.01 is 1%
+             */
+            model_error: number | null;
             /** Programmers */
             programmers: string[];
             /**
@@ -2346,6 +2351,12 @@ export interface components {
             /** Detail */
             detail: string;
             basis: components["schemas"]["Basis"];
+            /**
+             * Basis Text
+             * @description With the model's stated error, if it has one
+             * @default
+             */
+            basis_text: string;
         };
         /** CommitInfo */
         CommitInfo: {
@@ -2504,7 +2515,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "key-sizes" | "languages" | "compilers" | "lengths" | "bases" | "cache" | "scaled" | "unverified" | "missing-runs";
+            code: "key-sizes" | "languages" | "compilers" | "lengths" | "bases" | "cache" | "model-error" | "scaled" | "unverified" | "missing-runs";
             /** Title */
             title: string;
             /** Text */

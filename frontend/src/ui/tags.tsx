@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from "react";
 
-import type { Basis, Mark, Outcome } from "@/api/types";
+import type { Mark, Outcome } from "@/api/types";
 import { words } from "@/lib/format";
 
 export type Tone = "good" | "warn" | "bad" | "busy" | "quiet";
@@ -9,31 +9,6 @@ export function Tag({ tone, title, children }: { tone: Tone; title?: string; chi
   return (
     <span className="tag" style={{ color: `var(--${tone})` }} title={title}>
       {children}
-    </span>
-  );
-}
-
-const BASES: Record<Basis, string> = {
-  measured: "real hardware",
-  simulated: "cycle-exact emulation",
-  modelled: "exact instruction counts, estimated cycles, no caches",
-  published: "taken from a paper",
-};
-
-export function BasisTag({ basis }: { basis: Basis | null }) {
-  return (
-    basis && (
-      <span className="basis" data-basis={basis} title={BASES[basis]}>
-        {basis}
-      </span>
-    )
-  );
-}
-
-export function BasisExplained({ basis }: { basis: Basis }) {
-  return (
-    <span>
-      <BasisTag basis={basis} />: {BASES[basis]}
     </span>
   );
 }

@@ -2,6 +2,7 @@ import { Button, Group, NativeSelect, Stack, TextInput, Title } from "@mantine/c
 
 import type { Board } from "@/api/types";
 import { useRole } from "@/features/auth/queries";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { useBoardTypes } from "@/features/catalog/queries";
 import { bytes, count, dateTime, hertz, plural, message } from "@/lib/format";
 import { keysOf } from "@/lib/lists";
@@ -11,7 +12,6 @@ import { Form } from "@/ui/Form";
 import { RunLink } from "@/ui/links";
 import { Rename } from "@/ui/Rename";
 import { Failure, Loaded, Notice } from "@/ui/states";
-import { BasisTag } from "@/ui/tags";
 import { Facts, Log } from "@/ui/text";
 
 import { busyShare, HealthTag, StateTags } from "./condition";
@@ -44,7 +44,7 @@ export function BoardDetails({ id }: { id: number }) {
                 "Last self-test": board.tested_at && dateTime(board.tested_at),
                 "Last seen": dateTime(board.last_seen_at),
                 Type: type?.name ?? board.type,
-                Basis: <BasisTag basis={board.basis} />,
+                Basis: <BasisTag basis={board.basis} board={board.type} />,
                 CPU: board.cpu,
                 Clock: board.clock_hz && hertz(board.clock_hz),
                 "Against its agent's clock":

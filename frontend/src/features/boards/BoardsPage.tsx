@@ -4,6 +4,7 @@ import type { Board, Schemas } from "@/api/types";
 import { JoinLine } from "@/features/account/Secret";
 import { Tokens } from "@/features/account/Tokens";
 import { useRole } from "@/features/auth/queries";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { useBoardName } from "@/features/catalog/queries";
 import { count, plural } from "@/lib/format";
 import { pageOf } from "@/lib/search";
@@ -15,7 +16,6 @@ import { Page, Section } from "@/ui/Page";
 import { Pager } from "@/ui/Pager";
 import { Rename } from "@/ui/Rename";
 import { Empty, Failure, Loaded } from "@/ui/states";
-import { BasisTag } from "@/ui/tags";
 import { useUrlState } from "@/ui/useUrlState";
 
 import { BoardDetails } from "./BoardDetails";
@@ -139,7 +139,7 @@ function Lab({ lab, boards }: { lab: Schemas["LabInfo"]; boards: Board[] }) {
             { title: "State", cell: (board) => <StateTags board={board} /> },
             { title: "Health", cell: (board) => <HealthTag board={board} /> },
             { title: "Type", kind: "nowrap", cell: (board) => boardName(board.type) },
-            { title: "Basis", cell: (board) => <BasisTag basis={board.basis} /> },
+            { title: "Basis", cell: (board) => <BasisTag basis={board.basis} board={board.type} /> },
             {
               title: "Current run",
               cell: ({ current_run: run }) => run && <RunLink id={run.id}>{run.label}</RunLink>,

@@ -11,9 +11,10 @@ import { type Column, DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
 import { Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
-import { BasisTag, MarkTag, OutcomeTag, Tag } from "@/ui/tags";
+import { MarkTag, OutcomeTag, Tag } from "@/ui/tags";
 import { useUrlState } from "@/ui/useUrlState";
 
+import { BasisTag } from "./BasisTag";
 import { type KeySize, openingSize, sizesOf } from "./keySizes";
 import { operationsOf } from "./kinds";
 import { useCellsOf, useMissingOf, useQueueMissingOf } from "./queries";
@@ -140,7 +141,8 @@ function boardColumns<Row extends { cells: Cell[] }>(
       kind: "nowrap",
       title: (
         <>
-          {catalog.boards[order(first)]?.name ?? first.board} <BasisTag basis={first.basis} />
+          {catalog.boards[order(first)]?.name ?? first.board}{" "}
+          <BasisTag basis={first.basis} board={first.board} />
         </>
       ),
       cell: (row) => {

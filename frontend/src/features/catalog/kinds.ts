@@ -28,3 +28,8 @@ export function algorithmChoices(catalog: Catalog | undefined, algorithms: Named
       .sort((a, b) => naturally(a.label, b.label)),
   }));
 }
+
+/** Of a gate's name for a benchmark, such as `aes-128/portable/uno`. */
+export function boardOf(benchmark: string): string | undefined {
+  return benchmark.split("/").at(-1);
+}

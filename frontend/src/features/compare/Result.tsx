@@ -1,11 +1,11 @@
 import { Anchor, Button, Group, List, Stack, Text } from "@mantine/core";
 import type { ComponentType, ReactNode } from "react";
 
+import { BasisExplained } from "@/features/catalog/BasisTag";
 import { count } from "@/lib/format";
 import { unique } from "@/lib/lists";
 import { Legend } from "@/ui/Legend";
 import { Section } from "@/ui/Page";
-import { BasisExplained } from "@/ui/tags";
 
 import classes from "./compare.module.css";
 import { Bars } from "./displays/Bars";
@@ -55,9 +55,11 @@ export function Result({
       <More {...props} />
       <Stack gap={2} fz="xs" c="dimmed">
         <Group style={{ rowGap: 2 }}>
-          {unique(comparison.columns.map((column) => column.basis)).map((basis) => (
-            <BasisExplained key={basis} basis={basis} />
-          ))}
+          {[...new Map(comparison.columns.map((one) => [one.basis_text || one.basis, one]))].map(
+            ([key, one]) => (
+              <BasisExplained key={key} basis={one.basis} board={one.board} />
+            ),
+          )}
         </Group>
         {comparison.notes.map((note) => (
           <span key={note}>{note}</span>

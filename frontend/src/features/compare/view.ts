@@ -101,7 +101,7 @@ export function nameOf(row: Row): string {
 export function linesOf({ measures }: Comparison, row: Row, column: Column, entry: Entry): string[] {
   return [
     nameOf(row),
-    [column.title, column.basis, row.x?.text, entry.label].filter(Boolean).join(", "),
+    [column.title, column.basis_text || column.basis, row.x?.text, entry.label].filter(Boolean).join(", "),
     ...entry.figures.map((figure, at) => figure && `${measures[at]?.title ?? ""}: ${figure.text}`),
     entry.reason ?? entry.gap,
     ...entry.facts,

@@ -1,9 +1,10 @@
 import type { Schemas } from "@/api/types";
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { leaks, NO_FIGURE, sizes } from "@/lib/format";
 import { type Column, DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
-import { BasisTag, Tag } from "@/ui/tags";
+import { Tag } from "@/ui/tags";
 
 import classes from "./fits.module.css";
 
@@ -11,7 +12,13 @@ type Candidate = Schemas["Candidate"];
 
 const HEDGES = { measured: "", "at-most": "at most ", "worst-sample": "worst seen " };
 
-export function Candidates({ label, candidates }: { label: string; candidates: Candidate[] }) {
+interface Props {
+  label: string;
+  board: string;
+  candidates: Candidate[];
+}
+
+export function Candidates({ label, board, candidates }: Props) {
   const missed = candidates.some((one) => one.lacks.length > 0);
   const lacks: Column<Candidate> = {
     title: "Lacks",
@@ -76,7 +83,7 @@ export function Candidates({ label, candidates }: { label: string; candidates: C
           width: "9%",
           cell: ({ run_id, basis }) => (
             <>
-              <BasisTag basis={basis} /> {run_id && <RunLink id={run_id}>{run_id}</RunLink>}
+              <BasisTag basis={basis} board={board} /> {run_id && <RunLink id={run_id}>{run_id}</RunLink>}
             </>
           ),
         },

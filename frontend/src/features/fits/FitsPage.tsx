@@ -63,7 +63,7 @@ function Answer({ fitting, onChange }: Props) {
         }
       >
         {fits.length > 0 ? (
-          <Candidates label="Fits" candidates={fits} />
+          <Candidates board={budget.board} label="Fits" candidates={fits} />
         ) : (
           <Empty
             title={missing.length > 0 ? "Nothing that has been measured fits" : "Nothing fits these budgets"}
@@ -76,12 +76,12 @@ function Answer({ fitting, onChange }: Props) {
           title={`Not timed at ${count(budget.bytes)} B`}
           about="They fit the memory, but no run says whether they are fast enough."
         >
-          <Candidates label="Not timed" candidates={undecided} />
+          <Candidates board={budget.board} label="Not timed" candidates={undecided} />
         </Section>
       )}
       {near_misses.length > 0 && (
         <Section title="Near misses" about="Within twice every budget, the nearest first.">
-          <Candidates label="Near misses" candidates={near_misses} />
+          <Candidates board={budget.board} label="Near misses" candidates={near_misses} />
         </Section>
       )}
       <Text size="xs" c="dimmed">

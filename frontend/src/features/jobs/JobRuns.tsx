@@ -2,6 +2,7 @@ import { Group, NativeSelect, Text } from "@mantine/core";
 
 import { useRefetchOn } from "@/api/hooks";
 import type { Run, Schemas } from "@/api/types";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { useBoardName } from "@/features/catalog/queries";
 import { SecurityTag } from "@/features/catalog/SecurityTag";
 import { useRuns } from "@/features/runs/queries";
@@ -13,7 +14,7 @@ import { DataTable } from "@/ui/DataTable";
 import { RunLink } from "@/ui/links";
 import { Pager } from "@/ui/Pager";
 import { Empty, Loaded } from "@/ui/states";
-import { BasisTag, OUTCOME_TONES } from "@/ui/tags";
+import { OUTCOME_TONES } from "@/ui/tags";
 import { useUrlState } from "@/ui/useUrlState";
 
 /** The measurement that stands for a run in a list. */
@@ -70,7 +71,7 @@ export function JobRuns({ job }: { job: Schemas["JobProgress"] }) {
                     kind: "nowrap",
                     cell: (run) => (
                       <>
-                        {boardName(run.board)} <BasisTag basis={run.basis} />
+                        {boardName(run.board)} <BasisTag basis={run.basis} board={run.board} />
                       </>
                     ),
                   },

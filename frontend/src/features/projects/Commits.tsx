@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/types";
+import { BasisTag } from "@/features/catalog/BasisTag";
+import { boardOf } from "@/features/catalog/kinds";
 import { plural } from "@/lib/format";
 import { DataTable } from "@/ui/DataTable";
 import { JobLink } from "@/ui/links";
 import { Section } from "@/ui/Page";
-import { BasisTag, Tag } from "@/ui/tags";
+import { Tag } from "@/ui/tags";
 
 import { type Commit, commitName, figureName } from "./history";
 import { BaselineName, checkName, costOf, FindingTag, NO_DETAILS, StatusTag } from "./verdict";
@@ -77,7 +79,7 @@ function Costs({ verdict: { costs, baseline } }: { verdict: Verdict }) {
   return costs.map((check) => (
     <div key={check.metric} title={check.benchmark}>
       <span className="nowrap">{costOf(check)}</span> <span className="quiet">{figureName(check)}</span>{" "}
-      <BasisTag basis={check.basis ?? null} />
+      <BasisTag basis={check.basis ?? null} board={boardOf(check.benchmark)} />
     </div>
   ));
 }

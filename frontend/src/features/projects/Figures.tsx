@@ -3,10 +3,12 @@ import { useMemo } from "react";
 
 import { Chart } from "@/charts/Chart";
 import { useInk } from "@/charts/useInk";
+import { BasisTag } from "@/features/catalog/BasisTag";
+import { boardOf } from "@/features/catalog/kinds";
 import { hertz, optional, plural } from "@/lib/format";
 import { useOpenRun } from "@/ui/links";
 import { Section } from "@/ui/Page";
-import { BasisTag, MarkTag } from "@/ui/tags";
+import { MarkTag } from "@/ui/tags";
 
 import { type Commit, figureName, METRICS, type Series } from "./history";
 import { lineOption, pointAt } from "./lineOption";
@@ -23,7 +25,7 @@ export function Figures({ all, commits }: { all: [Series, ...Series[]]; commits:
       actions={
         <>
           {all.some(({ unverified }) => unverified) && <MarkTag mark="unverified" />}
-          <BasisTag basis={basis} />
+          <BasisTag basis={basis} board={boardOf(benchmark)} />
         </>
       }
     >

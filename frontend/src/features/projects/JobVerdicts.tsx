@@ -1,11 +1,13 @@
 import { Text } from "@mantine/core";
 
 import type { Job } from "@/api/types";
+import { BasisTag } from "@/features/catalog/BasisTag";
+import { boardOf } from "@/features/catalog/kinds";
 import { count, optional } from "@/lib/format";
 import { DataTable } from "@/ui/DataTable";
 import { Section } from "@/ui/Page";
 import { Failure, Notice } from "@/ui/states";
-import { BasisTag, MarkTag } from "@/ui/tags";
+import { MarkTag } from "@/ui/tags";
 
 import { type Check, figureName, type GateResult, METRICS } from "./history";
 import { useVerdicts } from "./queries";
@@ -55,7 +57,8 @@ function Verdict({ result }: { result: GateResult }) {
               minWidth: "12rem",
               cell: (check) => (
                 <>
-                  <span className="anywhere">{check.benchmark}</span> <BasisTag basis={check.basis ?? null} />{" "}
+                  <span className="anywhere">{check.benchmark}</span>{" "}
+                  <BasisTag basis={check.basis ?? null} board={boardOf(check.benchmark)} />{" "}
                   {check.unverified && <MarkTag mark="unverified" />}
                 </>
               ),

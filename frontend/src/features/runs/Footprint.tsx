@@ -2,10 +2,10 @@ import { Group, Progress, Stack, Text } from "@mantine/core";
 
 import type { BoardType, Run } from "@/api/types";
 import { GREY, PALETTE } from "@/charts/style";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { bytes, percent, sizes } from "@/lib/format";
 import { Legend } from "@/ui/Legend";
 import { Section } from "@/ui/Page";
-import { BasisTag } from "@/ui/tags";
 
 export function Footprint({ run, board }: { run: Run; board: BoardType | undefined }) {
   const size = run.build?.footprint;
@@ -14,7 +14,7 @@ export function Footprint({ run, board }: { run: Run; board: BoardType | undefin
     <Section
       title="Footprint"
       about="Of the implementation linked alone"
-      actions={<BasisTag basis={run.basis} />}
+      actions={<BasisTag basis={run.basis} board={run.board} />}
     >
       <Usage
         title="RAM"

@@ -1,11 +1,12 @@
 import { Text } from "@mantine/core";
 
 import type { Measurement, Run } from "@/api/types";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import * as format from "@/lib/format";
 import { unique } from "@/lib/lists";
 import { DataTable } from "@/ui/DataTable";
 import { Section } from "@/ui/Page";
-import { BasisTag, Tag } from "@/ui/tags";
+import { Tag } from "@/ui/tags";
 
 function perByte({ cycles, workload: { bytes } }: Measurement): number | null {
   return cycles !== null && typeof bytes === "number" && bytes > 0 ? cycles / bytes : null;
@@ -31,7 +32,7 @@ export function Measurements({ run }: { run: Run }) {
   return (
     <Section
       title="Measurements"
-      actions={<BasisTag basis={run.basis} />}
+      actions={<BasisTag basis={run.basis} board={run.board} />}
       about={`Medians of one call.${counted ? "" : " This board gives time only, and no cycle count."}`}
     >
       <DataTable<Measurement>

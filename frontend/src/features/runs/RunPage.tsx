@@ -3,13 +3,14 @@ import { Fragment } from "react";
 
 import type { RunDetail } from "@/api/types";
 import { useUser } from "@/features/auth/queries";
+import { BasisExplained } from "@/features/catalog/BasisTag";
 import { useBoardTypes, useCatalog } from "@/features/catalog/queries";
 import { SecurityTag } from "@/features/catalog/SecurityTag";
 import * as format from "@/lib/format";
 import { JobLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Loaded, Notice } from "@/ui/states";
-import { BasisExplained, LimitTags, MARKS, OUTCOME_TONES } from "@/ui/tags";
+import { LimitTags, MARKS, OUTCOME_TONES } from "@/ui/tags";
 import { Facts, Log } from "@/ui/text";
 import { usePathPart } from "@/ui/useUrlState";
 
@@ -47,7 +48,7 @@ export function RunPage() {
               <LimitTags limits={run.limits} />
               {run.basis && (
                 <Text size="xs" c="dimmed">
-                  <BasisExplained basis={run.basis} />
+                  <BasisExplained basis={run.basis} board={run.board} />
                 </Text>
               )}
             </Group>

@@ -6,9 +6,9 @@ import type { Measurement, Run } from "@/api/types";
 import { Chart } from "@/charts/Chart";
 import { type Ink, PALETTE, tooltip } from "@/charts/style";
 import { useInk } from "@/charts/useInk";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import * as format from "@/lib/format";
 import { Section } from "@/ui/Page";
-import { BasisTag } from "@/ui/tags";
 import { Log } from "@/ui/text";
 
 const formatOf = ({ spread }: Measurement) => (spread.unit === "cycles" ? format.decimal : format.seconds);
@@ -63,7 +63,8 @@ export function Samples({ run }: { run: Run }) {
       title="Samples"
       about={
         <>
-          {spread.unit === "cycles" ? "Cycles" : "Time"} for each random input <BasisTag basis={run.basis} />
+          {spread.unit === "cycles" ? "Cycles" : "Time"} for each random input{" "}
+          <BasisTag basis={run.basis} board={run.board} />
         </>
       }
       actions={

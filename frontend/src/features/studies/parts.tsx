@@ -1,10 +1,11 @@
 import { Group } from "@mantine/core";
 
 import type { Schemas } from "@/api/types";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { useBoardName } from "@/features/catalog/queries";
 import { count, words } from "@/lib/format";
 import { keysOf } from "@/lib/lists";
-import { BasisTag, Tag, type Tone } from "@/ui/tags";
+import { Tag, type Tone } from "@/ui/tags";
 import { Facts } from "@/ui/text";
 
 type Standing = Schemas["StudyConclusion"]["standing"];
@@ -53,7 +54,7 @@ function Boards({ study }: { study: Schemas["StudySummary"] }) {
     <Group gap="sm" style={{ rowGap: 0 }}>
       {study.boards.map(({ board, basis, cpu }) => (
         <span key={board} className="nowrap" title={cpu ?? undefined}>
-          {boardName(board)} <BasisTag basis={basis} />
+          {boardName(board)} <BasisTag basis={basis} board={board} />
         </span>
       ))}
     </Group>

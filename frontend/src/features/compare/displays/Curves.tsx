@@ -1,7 +1,7 @@
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { SecurityTag } from "@/features/catalog/SecurityTag";
 import { Scrolling } from "@/ui/Scrolling";
-import { BasisTag } from "@/ui/tags";
 
 import type { Row } from "../view";
 import classes from "./displays.module.css";
@@ -39,7 +39,9 @@ export function Curves({ comparison }: DisplayProps) {
                     label={mixed(points) ? { ...points[0].row, status: "sound" } : points[0].row}
                     swatch={<Line colour={colour} dashes={dashes} />}
                   />{" "}
-                  {comparison.columns.length > 1 && <BasisTag basis={points[0].column.basis} />}
+                  {comparison.columns.length > 1 && (
+                    <BasisTag basis={points[0].column.basis} board={points[0].column.board} />
+                  )}
                 </th>
                 {ticks.map(({ value }) => {
                   const point = points.find(({ row }) => row.x?.value === value);

@@ -1,6 +1,6 @@
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { plural } from "@/lib/format";
-import { BasisTag } from "@/ui/tags";
 
 import { placed } from "../view";
 import classes from "./displays.module.css";
@@ -59,7 +59,7 @@ function Histogram(props: EntryProps) {
       </span>
       <small className="quiet">
         {comparison.view.metric === "cycles" ? "Cycles" : "Time"} of {plural(samples, "sample")}, median{" "}
-        {entry.figures[0]?.text} <BasisTag basis={column.basis} />
+        {entry.figures[0]?.text} <BasisTag basis={column.basis} board={column.board} />
       </small>
     </EntryLink>
   );

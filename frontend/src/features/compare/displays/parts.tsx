@@ -3,9 +3,9 @@ import type { CSSProperties, ReactNode } from "react";
 
 import type { Comparison } from "@/api/types";
 import { AlgorithmLabel } from "@/features/catalog/AlgorithmLabel";
+import { BasisTag } from "@/features/catalog/BasisTag";
 import { reason } from "@/lib/format";
 import { RunLink } from "@/ui/links";
-import { BasisTag } from "@/ui/tags";
 
 import { type Change, type Column, type Entry, linesOf, type Row } from "../view";
 import classes from "./displays.module.css";
@@ -37,7 +37,7 @@ export function RowHead({ row }: { row: Row }) {
 export function ColumnLabel({ column }: { column: Column }) {
   return (
     <>
-      {column.title} <BasisTag basis={column.basis} />
+      {column.title} <BasisTag basis={column.basis} board={column.board} />
       <small className="quiet">{column.detail}</small>
     </>
   );
