@@ -56,10 +56,10 @@ def test_the_whole_catalogue_shares_one_folder(tmp_path):
 
 
 def test_assembly_gives_on_an_uno_what_c_gives_on_the_host(tmp_path, first_line):
-    names = ["aes-256-gcm", "aes-256-cbc", "hmac-sha-256", "chacha20", "shake128"]
+    names = ["aes-256-gcm", "aes-256-cbc", "hmac-sha-256", "chacha20", "shake128", "xtea"]
     export(tmp_path / "c", *names)
     variants = export(tmp_path / "avr", *names, implementation="avr-fast")
-    assert [one.implementation for one in variants] == [*["avr-fast"] * 4, "portable"]
+    assert [one.implementation for one in variants] == [*["avr-fast"] * 5, "portable"]
     make(tmp_path / "avr")
     shown = results(first_line(tmp_path / "avr/build/atmega328p/example.hex", "uno"))
     assert shown == on_host(tmp_path / "c")

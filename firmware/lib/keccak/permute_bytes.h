@@ -9,7 +9,7 @@
 
 enum { LANE = 8, ROW = 5 * LANE };
 
-static const uint64_t round_constants[24] CB_ROM = {CB_KECCAK_ROUND_CONSTANTS};
+static const uint64_t round_constants[24] CB_ROM = {CB_KECCAK_ROUND_CONSTANTS(CB_KECCAK_LISTED)};
 
 /* Where each move reads, by how many bytes it turns, and the factor that shifts by the remaining bits. */
 #define MOVE(to, from, bits) LANE *(from), (bits) / 8, 1 << (bits) % 8,

@@ -3,7 +3,7 @@
 #include "constants.h"
 #include "sponge.h"
 
-static const uint64_t round_constants[24] = {CB_KECCAK_ROUND_CONSTANTS};
+static const uint64_t round_constants[24] = {CB_KECCAK_ROUND_CONSTANTS(CB_KECCAK_LISTED)};
 
 CB_INLINE uint64_t rol(uint64_t x, unsigned n)
 {

@@ -1,6 +1,10 @@
 /* Keccak-f[1600], in the pieces that suit the CPU. */
-#ifdef __AVR__
+#include <stdint.h>
+
+#if defined(__AVR__)
 #include "permute_bytes.h"
+#elif SIZE_MAX <= 0xffffffff
+#include "permute_words.h"
 #else
 #include "permute_lanes.h"
 #endif

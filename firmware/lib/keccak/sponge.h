@@ -5,9 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The bytes are the state. A permutation may use the same memory as lanes while it works. */
+/* With sponge.c the bytes are the state, and a permutation may use them as lanes or words while it works.
+ * With interleaved_sponge.c the words are the state, in the form that the permutation needs.
+ */
 typedef union {
     uint8_t bytes[200];
+    uint32_t words[50];
     uint64_t lanes[25];
 } cb_keccak_state;
 
