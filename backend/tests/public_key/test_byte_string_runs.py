@@ -12,7 +12,7 @@ from cipherbed.compare.fits_budget import Constraints
 
 
 def test_ml_kem_512_runs_on_a_micaz_with_its_keys_and_ciphertext(measure):
-    (run,) = measure("ml-kem-512", "micaz", samples=1)
+    (run,) = measure("ml-kem-512", "micaz", implementations=["portable"], samples=1)
     assert (run.outcome, run.leaks) == ("passed", [])
     assert [m.operation for m in run.measurements] == ["keygen", "encapsulate", "decapsulate"]
     assert run.context_bytes == 800 + 1632 + 64
@@ -21,9 +21,11 @@ def test_ml_kem_512_runs_on_a_micaz_with_its_keys_and_ciphertext(measure):
 
 
 def test_an_operation_has_only_its_own_buffers_and_a_misfit_says_by_how_much(measure):
-    (alone,) = measure("ml-kem-768", "micaz", samples=1, operations=["encapsulate"])
+    (alone,) = measure(
+        "ml-kem-768", "micaz", implementations=["portable"], samples=1, operations=["encapsulate"]
+    )
     assert (alone.outcome, alone.context_bytes) == ("passed", 1184 + 1088 + 64)
-    (whole,) = measure("ml-kem-768", "micaz", samples=1)
+    (whole,) = measure("ml-kem-768", "micaz", implementations=["portable"], samples=1)
     assert (whole.outcome, whole.ram_bytes) == ("does-not-fit", whole.context_bytes + whole.stack_bytes)
     assert abs(whole.stack_bytes - alone.stack_bytes) < 50
     lack = int(whole.reason.split()[4].replace(",", ""))
@@ -32,7 +34,7 @@ def test_an_operation_has_only_its_own_buffers_and_a_misfit_says_by_how_much(mea
 
 
 def test_ml_dsa_44_verifies_on_a_mega(measure):
-    (run,) = measure("ml-dsa-44", "mega", samples=1, operations=["verify"])
+    (run,) = measure("ml-dsa-44", "mega", implementations=["portable"], samples=1, operations=["verify"])
     assert (run.outcome, run.context_bytes, run.wire_bytes["signature"]) == ("passed", 1312 + 2420, 2420)
 
 
@@ -46,8 +48,8 @@ def test_signing_that_retries_shows_its_mean_and_its_worst_case(cli):
 def cells(measure):
     found = []
     for slug in ("x25519", "ecdh-p256", "ml-kem-512", "ml-dsa-44", "ed25519"):
-        (spec,) = expand(Selection(algorithms=[slug], boards=["host"]))
-        (run,) = measure(slug, "host")
+        (spec,) = expand(Selection(algorithms=[slug], boards=["host"], implementations=["portable"]))
+        (run,) = measure(slug, "host", implementations=["portable"])
         found += [cell_of(spec, run, task, run_id=1) for task in spec.tasks]
     return found
 

@@ -1,8 +1,4 @@
-/* ML-KEM (FIPS 203) for k = 2, 3 or 4. No output may overlap an input.
- *
- * It holds two polynomials at a time. The matrix and the noise are made again from their seeds where they
- * are needed, so the stack is the same for every k.
- */
+/* ML-KEM (FIPS 203) for k = 2, 3 or 4. No output may overlap an input. */
 #ifndef CB_ML_KEM_H
 #define CB_ML_KEM_H
 

@@ -44,23 +44,6 @@ void cb_ml_kem_add_unpacked(uint16_t f[256], const uint8_t *in, uint8_t width)
     }
 }
 
-CB_INLINE void split(uint16_t pair[2], const uint8_t in[3])
-{
-    pair[0] = (uint16_t)(in[0] | (in[1] & 15) << 8);
-    pair[1] = (uint16_t)(in[1] >> 4 | in[2] << 4);
-}
-
-bool cb_ml_kem_is_reduced(const uint8_t in[384])
-{
-    for (const uint8_t *end = in + 384; in != end; in += 3) {
-        uint16_t pair[2];
-        split(pair, in);
-        if (pair[0] >= Q || pair[1] >= Q)
-            return false;
-    }
-    return true;
-}
-
 /* Algorithm 8. */
 void cb_ml_kem_add_noise(uint16_t f[256], const uint8_t seed[32], uint8_t nonce, uint8_t eta)
 {
@@ -102,7 +85,7 @@ void cb_ml_kem_add_matrix_product(uint16_t sum[256], const uint16_t f[256], cons
         while (count < 2) {
             uint16_t drawn[2];
             cb_sponge_squeeze(&sponge, bytes, 3);
-            split(drawn, bytes);
+            cb_ml_kem_split(drawn, bytes);
             if (drawn[0] < Q)
                 known[count++] = drawn[0];
             if (drawn[1] < Q)
@@ -120,7 +103,7 @@ void cb_ml_kem_add_packed_product(uint16_t sum[256], const uint16_t f[256], cons
 {
     for (uint8_t pair = 0; pair < 128; pair++, packed += 3, sum += 2, f += 2) {
         uint16_t other[2];
-        split(other, packed);
+        cb_ml_kem_split(other, packed);
         cb_ml_kem_multiply_add(sum, is_packed_secret ? other : f, is_packed_secret ? f : other, pair);
     }
 }

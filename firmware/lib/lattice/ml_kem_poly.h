@@ -6,15 +6,10 @@
 
 #include "ml_kem_ring.h"
 
-/* The width at which a polynomial is packed as it is. At any other it is compressed. */
-enum { CB_ML_KEM_WHOLE = 12 };
-
 /* It writes 32 * width bytes, and `out` may be the memory of `f`. */
 void cb_ml_kem_pack(uint8_t *out, const uint16_t f[256], uint8_t width);
 /* Adds to `f`. */
 void cb_ml_kem_add_unpacked(uint16_t f[256], const uint8_t *in, uint8_t width);
-/* For a public polynomial that is packed whole. */
-bool cb_ml_kem_is_reduced(const uint8_t in[384]);
 
 /* f += SamplePolyCBD(PRF(seed, nonce)) */
 void cb_ml_kem_add_noise(uint16_t f[256], const uint8_t seed[32], uint8_t nonce, uint8_t eta);

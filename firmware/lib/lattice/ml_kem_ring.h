@@ -3,9 +3,7 @@
 #ifndef CB_ML_KEM_RING_H
 #define CB_ML_KEM_RING_H
 
-#include "common/masks.h"
-
-enum { CB_ML_KEM_Q = 3329 };
+#include "ml_kem_pke.h"
 
 /* For a number below 2q. */
 CB_INLINE uint16_t cb_ml_kem_reduce_once(uint16_t a)
@@ -16,7 +14,6 @@ CB_INLINE uint16_t cb_ml_kem_reduce_once(uint16_t a)
 
 extern const uint16_t cb_ml_kem_zetas[128];
 
-/* The part that each implementation supplies. */
 void cb_ml_kem_ntt(uint16_t f[256]);
 /* These two also multiply by R, which makes up for `multiply_add`. */
 void cb_ml_kem_inverse_ntt(uint16_t f[256]);
