@@ -50,6 +50,7 @@ class KeySizeInfo(Model):
 class AlgorithmInfo(Model):
     slug: str
     name: str
+    aliases: list[str] = Field(description="Other names that it can be asked for by")
     kind: KindName
     summary: str
     featured: bool = Field(description="Whether `all` includes it")
@@ -126,6 +127,7 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmInfo:
     return AlgorithmInfo(
         slug=algorithm.slug,
         name=manifest.name,
+        aliases=manifest.aliases,
         kind=algorithm.kind.name,
         summary=manifest.summary,
         featured=algorithm.featured,

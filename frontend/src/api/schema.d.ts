@@ -1375,6 +1375,11 @@ export interface components {
             slug: string;
             /** Name */
             name: string;
+            /**
+             * Aliases
+             * @description Other names that it can be asked for by
+             */
+            aliases: string[];
             /** Kind */
             kind: string;
             /** Summary */

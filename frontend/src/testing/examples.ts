@@ -1,13 +1,16 @@
 // Made-up records for unit tests.
 import type { Algorithm, BoardType, Catalog, Kind } from "@/api/types";
 
-function algorithm(slug: string, own: Partial<Algorithm>): Algorithm {
+export function algorithm(slug: string, own: Partial<Algorithm>): Algorithm {
   const portable = { name: "portable", operations: ["encrypt"], options: [] };
   return {
     slug,
     name: slug.toUpperCase(),
     kind: "block",
     base: null,
+    aliases: [] as string[],
+    designers: [] as string[],
+    key_sizes: [] as Algorithm["key_sizes"],
     key_bits: [128],
     iv_bits: [],
     workloads: [],

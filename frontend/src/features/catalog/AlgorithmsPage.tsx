@@ -12,16 +12,8 @@ import { Empty, Loaded } from "@/ui/states";
 import { sizesByStatus } from "./keySizes";
 import { kindsOf } from "./kinds";
 import { useCatalog } from "./queries";
+import { searchAlgorithms } from "./search";
 import { SecurityTag, StatusTag } from "./SecurityTag";
-
-function matches(algorithm: Algorithm, typed: string): boolean {
-  const wanted = typed.trim().toLowerCase();
-  if (!wanted) return algorithm.featured;
-  const { name, slug, standard, designers, key_sizes } = algorithm;
-  return [name, slug, standard, ...key_sizes.map(({ security }) => security.status), ...designers].some(
-    (text) => text?.toLowerCase().includes(wanted),
-  );
-}
 
 function KeySizes({ algorithm }: { algorithm: Algorithm }) {
   const groups = sizesByStatus(algorithm);
@@ -53,7 +45,7 @@ export function AlgorithmsPage() {
     >
       <Loaded query={useCatalog()}>
         {(catalog) => {
-          const found = catalog.algorithms.filter((algorithm) => matches(algorithm, typed));
+          const found = searchAlgorithms(catalog.algorithms, typed);
           if (found.length === 0) return <Empty title="No algorithm matches" />;
           return kindsOf(catalog, found).map(({ name: kind, title }) => (
             <Section

@@ -1,7 +1,9 @@
 import type { Algorithm, Catalog, Kind } from "@/api/types";
 import { naturally, unique } from "@/lib/lists";
 
-type Named = Pick<Algorithm, "slug" | "name"> & { kind: string | null };
+import type { Searchable } from "./search";
+
+type Named = Searchable & { kind: string | null };
 
 export function kindOf(catalog: Catalog | undefined, { kind }: { kind: string }): Kind | undefined {
   return catalog?.kinds.find(({ name }) => name === kind);
@@ -18,13 +20,17 @@ export function operationsOf(algorithms: Algorithm[]): string[] {
   );
 }
 
-/** For a select, grouped by kind. */
-export function algorithmChoices(catalog: Catalog | undefined, algorithms: Named[]) {
+/** For a select, grouped by kind. To search it, use `filterAlgorithms`. */
+export function algorithmChoices<One extends Named>(
+  catalog: Catalog | undefined,
+  algorithms: One[],
+  labelOf = (one: One) => one.name,
+) {
   return kindsOf(catalog, algorithms).map((kind) => ({
     group: kind.title,
     items: algorithms
       .filter((algorithm) => algorithm.kind === kind.name)
-      .map(({ slug, name }) => ({ value: slug, label: name }))
+      .map((algorithm) => ({ value: algorithm.slug, label: labelOf(algorithm), algorithm }))
       .sort((a, b) => naturally(a.label, b.label)),
   }));
 }

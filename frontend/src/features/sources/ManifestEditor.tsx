@@ -60,7 +60,11 @@ export function ManifestEditor({ files, initial, onUse }: Props) {
             value={algorithm}
             onChange={(event) => setAlgorithm(event.target.value)}
             data={[
-              ...algorithmChoices(catalog, known),
+              // A native select would write an option's other fields into the page.
+              ...algorithmChoices(catalog, known).map(({ group, items }) => ({
+                group,
+                items: items.map(({ value, label }) => ({ value, label })),
+              })),
               {
                 group: "New",
                 items: kinds.map(({ name, noun }) => ({ value: NEW + name, label: `A new ${noun}` })),

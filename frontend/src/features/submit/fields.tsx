@@ -4,6 +4,7 @@ import type { Board, Catalog } from "@/api/types";
 import { nameWithStatus } from "@/features/catalog/keySizes";
 import { algorithmChoices, kindsOf } from "@/features/catalog/kinds";
 import { useCompilers } from "@/features/catalog/queries";
+import { filterAlgorithms } from "@/features/catalog/search";
 import { Dropzone } from "@/features/sources/Dropzone";
 import { words } from "@/lib/format";
 import { unique } from "@/lib/lists";
@@ -53,10 +54,8 @@ export function AlgorithmFields({ draft, onChange, catalog }: Props & { catalog:
         searchable
         selectFirstOptionOnChange
         nothingFoundMessage="No such algorithm"
-        data={algorithmChoices(
-          catalog,
-          catalog.algorithms.map((one) => ({ ...one, name: nameWithStatus(one) })),
-        )}
+        filter={filterAlgorithms}
+        data={algorithmChoices(catalog, catalog.algorithms, nameWithStatus)}
         value={draft.algorithms}
         onChange={(algorithms) => onChange({ algorithms })}
       />
