@@ -3,6 +3,7 @@
 #define CB_WORD32_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "bytes.h"
 
@@ -71,12 +72,28 @@ CB_INLINE void cb_xor32_aligned(uint8_t *out, const uint8_t *in, uint32_t word)
 CB_INLINE void cb_load32_many(uint32_t *words, const uint8_t *in, uint8_t count)
 {
     if (CB_WORD32 && cb_are_aligned(in, in)) {
+#if CB_WORD_ALIGNMENT > 1
+        /* Or GCC 12 finds the same first load in both branches, and moves the aligned one above the test. */
+        __asm__("" : "+r"(in));
+#endif
         CB_UNROLLED
         for (uint8_t i = 0; i < count; i++)
             words[i] = cb_load32_aligned(in + 4 * i);
     } else {
         for (uint8_t i = 0; i < count; i++, in += 4)
             words[i] = cb_load32_le(in);
+    }
+}
+
+/* As memcpy, for a constant multiple of 4 bytes. */
+CB_INLINE void cb_copy_words(uint8_t *to, const uint8_t *from, uint8_t bytes)
+{
+    if (CB_WORD32 && cb_are_aligned(to, from)) {
+        CB_UNROLLED
+        for (uint8_t i = 0; i < bytes; i += 4)
+            cb_store32_aligned(to + i, cb_load32_aligned(from + i));
+    } else {
+        memcpy(to, from, bytes);
     }
 }
 

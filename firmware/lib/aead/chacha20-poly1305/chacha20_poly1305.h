@@ -11,7 +11,7 @@
 
 typedef struct {
     uint8_t used; /* how many bytes of `block` have met input */
-    uint8_t block[16];
+    uint8_t block[16] CB_WORD_ALIGNED;
     uint64_t aad_length, length;
     cb_poly1305 mac;
     cb_chacha20_ctx stream;

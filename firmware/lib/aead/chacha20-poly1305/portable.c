@@ -16,6 +16,17 @@ static void process(void *state)
 
 static void absorb(context *ctx, const uint8_t *in, size_t length)
 {
+#if CB_HAS_MUL64
+    const size_t room = -ctx->used & 15u, first = length < room ? length : room;
+    const size_t whole = (length - first) & ~(size_t)15;
+
+    if (whole && cb_are_aligned(in + first, in + first)) {
+        cb_absorb(ctx, process, ctx->block, &ctx->used, in, first);
+        cb_poly1305_blocks(&ctx->mac, in + first, whole);
+        in += first + whole;
+        length -= first + whole;
+    }
+#endif
     cb_absorb(ctx, process, ctx->block, &ctx->used, in, length);
 }
 
@@ -29,14 +40,14 @@ static void absorb_ciphertext(context *ctx, const uint8_t *in, size_t length)
 
 static void store_length(uint8_t out[8], const uint64_t *length)
 {
-    cb_store32_le(out, (uint32_t)*length);
-    cb_store32_le(out + 4, (uint32_t)(*length >> 32));
+    cb_store32_aligned(out, (uint32_t)*length);
+    cb_store32_aligned(out + 4, (uint32_t)(*length >> 32));
 }
 
 /* 2.6: the first half of block 0 is the key of the MAC, and the message starts with block 1. */
 void cb_chacha20_poly1305_init(context *ctx, const uint8_t key[32], const uint8_t nonce[12])
 {
-    uint8_t first_block[64] = {0};
+    uint8_t first_block[64] CB_WORD_ALIGNED = {0};
 
     memset(ctx, 0, offsetof(context, mac));
     cb_chacha20_key_setup(&ctx->stream, key, 12);

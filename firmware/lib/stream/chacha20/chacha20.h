@@ -7,10 +7,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
     uint32_t input[12]; /* words 4 to 15 of the state: key, counter and nonce */
     uint8_t left;
-    uint8_t block[64];
+    uint8_t block[64] CB_WORD_ALIGNED;
 } cb_chacha20_ctx;
 
 /* `iv_length` is always 12; it is there so that all stream ciphers are called alike. */

@@ -1,5 +1,5 @@
 /* ChaCha20. Section numbers are those of RFC 8439. */
-#include "chacha20.h"
+#include "blocks.h"
 
 #include <string.h>
 
@@ -7,8 +7,6 @@
 #include "common/keystream.h"
 #include "common/rom.h"
 #include "common/rotate.h"
-
-enum { COUNTER = 8, NONCE = 9 };
 
 /* "expand 32-byte k" */
 static const uint32_t constants[4] CB_ROM = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
@@ -29,7 +27,7 @@ CB_INLINE void quarter_round(uint32_t x[16], uint8_t i, uint8_t j, uint8_t k, ui
 }
 
 /* 2.3: columns, then diagonals. */
-CB_NOINLINE void double_rounds(uint32_t x[16])
+CB_STAGE void double_rounds(uint32_t x[16])
 {
     for (uint8_t count = 10; count; count--) {
         quarter_round(x, 0, 4, 8, 12);
@@ -42,6 +40,33 @@ CB_NOINLINE void double_rounds(uint32_t x[16])
         quarter_round(x, 3, 4, 9, 14);
     }
 }
+
+#if CB_WORD32
+
+CB_INLINE uint32_t input_word(const cb_chacha20_ctx *ctx, unsigned i)
+{
+    return i < 4 ? constants[i] : ctx->input[i - 4];
+}
+
+void cb_chacha20_xor_blocks(void *context, uint8_t *out, const uint8_t *in, size_t length)
+{
+    cb_chacha20_ctx *ctx = context;
+
+    for (; length; length -= 64, in += 64, out += 64) {
+        uint32_t x[16];
+
+        CB_UNROLLED
+        for (unsigned i = 0; i < 16; i++)
+            x[i] = input_word(ctx, i);
+        double_rounds(x);
+        CB_UNROLLED
+        for (unsigned i = 0; i < 16; i++)
+            cb_xor32_aligned(out + 4 * i, in + 4 * i, x[i] + input_word(ctx, i));
+        ctx->input[COUNTER]++;
+    }
+}
+
+#else
 
 static void next_block(void *context, uint8_t *block)
 {
@@ -58,22 +83,9 @@ static void next_block(void *context, uint8_t *block)
     ctx->input[COUNTER]++;
 }
 
-void cb_chacha20_key_setup(cb_chacha20_ctx *ctx, const uint8_t key[32], size_t iv_length)
-{
-    (void)iv_length;
-    for (uint8_t i = 0; i < 8; i++, key += 4)
-        ctx->input[i] = cb_load32_le(key);
-}
-
-void cb_chacha20_iv_setup(cb_chacha20_ctx *ctx, const uint8_t iv[12])
-{
-    for (uint8_t i = 0; i < 3; i++, iv += 4)
-        ctx->input[NONCE + i] = cb_load32_le(iv);
-    ctx->input[COUNTER] = 0;
-    ctx->left = 0;
-}
-
 void cb_chacha20_encrypt(cb_chacha20_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
 {
     cb_keystream_xor(ctx, next_block, ctx->block, 64, &ctx->left, out, in, length);
 }
+
+#endif

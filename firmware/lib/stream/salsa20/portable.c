@@ -1,13 +1,11 @@
 /* Salsa20/20. Section numbers are those of Bernstein's "Salsa20 specification". */
-#include "salsa20.h"
+#include "blocks.h"
 
 #include <string.h>
 
 #include "common/bytes.h"
 #include "common/keystream.h"
 #include "common/rotate.h"
-
-enum { KEY_BYTES = CB_SALSA20_KEY_BITS / 8 };
 
 /* Section 3. */
 CB_INLINE void quarter_round(uint32_t x[16], uint8_t i, uint8_t j, uint8_t k, uint8_t l)
@@ -21,7 +19,7 @@ CB_INLINE void quarter_round(uint32_t x[16], uint8_t i, uint8_t j, uint8_t k, ui
 }
 
 /* Sections 4 to 6: columns, then rows. */
-CB_NOINLINE void double_rounds(uint32_t x[16])
+CB_STAGE void double_rounds(uint32_t x[16])
 {
     for (uint8_t count = 10; count; count--) {
         quarter_round(x, 0, 4, 8, 12);
@@ -34,6 +32,30 @@ CB_NOINLINE void double_rounds(uint32_t x[16])
         quarter_round(x, 15, 12, 13, 14);
     }
 }
+
+#if CB_WORD32
+
+/* Section 8. */
+void cb_salsa20_xor_blocks(void *input, uint8_t *out, const uint8_t *in, size_t length)
+{
+    uint32_t *words = input;
+
+    for (; length; length -= 64, in += 64, out += 64) {
+        uint32_t x[16];
+
+        if (!++words[COUNTER])
+            words[COUNTER + 1]++;
+        CB_UNROLLED
+        for (unsigned i = 0; i < 16; i++)
+            x[i] = words[i];
+        double_rounds(x);
+        CB_UNROLLED
+        for (unsigned i = 0; i < 16; i++)
+            cb_xor32_aligned(out + 4 * i, in + 4 * i, x[i] + words[i]);
+    }
+}
+
+#else
 
 /* Sections 8 and 9. The constants spell "expand 32-byte k" or "expand 16-byte k". */
 static void current_block(const cb_salsa20_ctx *ctx, uint8_t block[64])
@@ -66,19 +88,6 @@ static void next_block(void *context, uint8_t *block)
     current_block(ctx, block);
 }
 
-void cb_salsa20_key_setup(cb_salsa20_ctx *ctx, const uint8_t key[KEY_BYTES], size_t iv_length)
-{
-    (void)iv_length;
-    memcpy(ctx->key, key, KEY_BYTES);
-}
-
-void cb_salsa20_iv_setup(cb_salsa20_ctx *ctx, const uint8_t iv[8])
-{
-    memcpy(ctx->iv, iv, 8);
-    ctx->counter[0] = ctx->counter[1] = UINT32_MAX; /* the block before block 0 */
-    ctx->left = 0;
-}
-
 void cb_salsa20_encrypt(cb_salsa20_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
 {
 #ifdef CB_SALSA20_KEYSTREAM_BUFFERED
@@ -90,3 +99,5 @@ void cb_salsa20_encrypt(cb_salsa20_ctx *ctx, uint8_t *out, const uint8_t *in, si
 #endif
     cb_keystream_xor(ctx, next_block, block, 64, &ctx->left, out, in, length);
 }
+
+#endif

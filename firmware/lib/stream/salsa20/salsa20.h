@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_SALSA20_KEY_BITS
 #define CB_SALSA20_KEY_BITS 128
 #elif CB_SALSA20_KEY_BITS != 128 && CB_SALSA20_KEY_BITS != 256
@@ -21,7 +23,7 @@ typedef struct {
     uint8_t iv[8];
     uint8_t left;
 #ifdef CB_SALSA20_KEYSTREAM_BUFFERED
-    uint8_t block[64];
+    uint8_t block[64] CB_WORD_ALIGNED;
 #endif
 } cb_salsa20_ctx;
 
