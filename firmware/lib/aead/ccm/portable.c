@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/absorb.h"
-#include "common/bytes.h"
+#include "common/word_blocks.h"
 
 #if CB_BASE_BLOCK_BYTES != 16
 #error "CCM is defined for blocks of 128 bits"
@@ -72,6 +72,10 @@ int cb_ccm_lengths(cb_ccm_ctx *ctx, uint32_t aad_length, uint32_t length)
 
 void cb_ccm_aad(cb_ccm_ctx *ctx, const uint8_t *in, size_t length)
 {
+    for (; CB_WORD32 && !ctx->used && length >= 16; in += 16, length -= 16) {
+        cb_xor_block(ctx->mac, ctx->mac, in, 16);
+        process(ctx);
+    }
     cb_absorb(ctx, process, ctx->mac, &ctx->used, in, length);
 }
 

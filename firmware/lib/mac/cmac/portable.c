@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/keystream.h"
+#include "common/word_blocks.h"
 
 #if CB_BASE_BLOCK_BYTES != 8 && CB_BASE_BLOCK_BYTES != 16
 #error "CMAC is defined for blocks of 64 and 128 bits"
@@ -43,6 +44,13 @@ void cb_cmac_update(cb_cmac_ctx *ctx, const uint8_t *in, size_t length)
         if (used == BLOCK) {
             CB_BASE_NAME(encrypt)(&ctx->cipher, ctx->chain, ctx->chain);
             used = 0;
+        }
+        if (CB_WORD32 && !used && length >= BLOCK) {
+            cb_xor_block(ctx->chain, ctx->chain, in, BLOCK);
+            in += BLOCK;
+            length -= BLOCK;
+            used = BLOCK;
+            continue;
         }
         uint8_t room = BLOCK - used, count = length < room ? (uint8_t)length : room;
         cb_keystream_apply(ctx->chain + used, ctx->chain + used, in, count);

@@ -1,8 +1,6 @@
 #include "cbc.h"
 
-#include <string.h>
-
-#include "common/bytes.h"
+#include "common/word_blocks.h"
 
 enum { BLOCK = CB_BASE_BLOCK_BYTES };
 
@@ -22,7 +20,7 @@ void cb_cbc_decrypt_key_setup(cb_cbc_ctx *ctx, const uint8_t *key, size_t iv_len
 
 void cb_cbc_iv_setup(cb_cbc_ctx *ctx, const uint8_t iv[BLOCK])
 {
-    memcpy(ctx->chain, iv, BLOCK);
+    cb_copy_block(ctx->chain, iv, BLOCK);
 }
 
 void cb_cbc_encrypt(cb_cbc_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
@@ -30,19 +28,28 @@ void cb_cbc_encrypt(cb_cbc_ctx *ctx, uint8_t *out, const uint8_t *in, size_t len
     const uint8_t *previous = ctx->chain;
 
     for (; length >= BLOCK; length -= BLOCK, in += BLOCK, out += BLOCK) {
-        cb_xor(out, in, previous, BLOCK);
+        cb_xor_block(out, in, previous, BLOCK);
         CB_BASE_NAME(encrypt)(&ctx->cipher, out, out);
         previous = out;
     }
     if (previous != ctx->chain)
-        memcpy(ctx->chain, previous, BLOCK);
+        cb_copy_block(ctx->chain, previous, BLOCK);
 }
 
 void cb_cbc_decrypt(cb_cbc_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
 {
     for (; length >= BLOCK; length -= BLOCK) {
-        uint8_t block[BLOCK];
+        uint8_t block[BLOCK] CB_WORD_ALIGNED;
         CB_BASE_NAME(decrypt)(&ctx->cipher, block, in);
+        if (cb_are_words(out, in, ctx->chain, BLOCK)) {
+            CB_UNROLLED
+            for (uint8_t i = 0; i < BLOCK; i += 4, in += 4, out += 4) {
+                const uint32_t ciphertext = cb_load32_aligned(in);
+                cb_xor32_aligned(out, block + i, cb_load32_aligned(ctx->chain + i));
+                cb_store32_aligned(ctx->chain + i, ciphertext);
+            }
+            continue;
+        }
         for (uint8_t i = 0; i < BLOCK; i++) {
             uint8_t ciphertext = *in++;
             *out++ = block[i] ^ ctx->chain[i];

@@ -1,9 +1,9 @@
 #include "cfb.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 #include "common/feedback.h"
+#include "common/word_blocks.h"
 
 enum { BLOCK = CB_BASE_BLOCK_BYTES };
 
@@ -15,7 +15,7 @@ void cb_cfb_key_setup(cb_cfb_ctx *ctx, const uint8_t *key, size_t iv_length)
 
 void cb_cfb_iv_setup(cb_cfb_ctx *ctx, const uint8_t iv[BLOCK])
 {
-    memcpy(ctx->block, iv, BLOCK);
+    cb_copy_block(ctx->block, iv, BLOCK);
     ctx->left = 0;
 }
 
@@ -37,6 +37,17 @@ CB_INLINE void run(cb_cfb_ctx *ctx, uint8_t *out, const uint8_t *in, size_t leng
 #endif
         if (!left) {
             CB_BASE_NAME(encrypt)(&ctx->cipher, ctx->block, ctx->block);
+            if (cb_are_words(out, in, ctx->block, BLOCK) && length >= BLOCK) {
+                CB_UNROLLED
+                for (uint8_t i = 0; i < BLOCK; i += 4, in += 4, out += 4) {
+                    const uint32_t given = cb_load32_aligned(in);
+                    const uint32_t result = given ^ cb_load32_aligned(ctx->block + i);
+                    cb_store32_aligned(ctx->block + i, encrypting ? result : given);
+                    cb_store32_aligned(out, result);
+                }
+                length -= BLOCK;
+                continue;
+            }
             left = BLOCK;
         }
         uint8_t count = length < left ? (uint8_t)length : left;

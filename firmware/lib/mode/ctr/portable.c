@@ -1,8 +1,7 @@
 #include "ctr.h"
 
-#include <string.h>
-
 #include "common/keystream.h"
+#include "common/word_blocks.h"
 
 enum { BLOCK = CB_BASE_BLOCK_BYTES };
 
@@ -14,9 +13,21 @@ void cb_ctr_key_setup(cb_ctr_ctx *ctx, const uint8_t *key, size_t iv_length)
 
 void cb_ctr_iv_setup(cb_ctr_ctx *ctx, const uint8_t iv[BLOCK])
 {
-    memcpy(ctx->counter, iv, BLOCK);
+    cb_copy_block(ctx->counter, iv, BLOCK);
     ctx->left = 0;
 }
+
+#if CB_WORD32
+
+CB_INLINE void next_block(void *context, uint8_t *block)
+{
+    cb_ctr_ctx *ctx = context;
+
+    CB_BASE_NAME(encrypt)(&ctx->cipher, block, ctx->counter);
+    cb_count_block(ctx->counter, BLOCK);
+}
+
+#else
 
 /* The carry goes through every byte, so that the time doesn't depend on the counter. */
 static void next_block(void *context, uint8_t *block)
@@ -32,6 +43,8 @@ static void next_block(void *context, uint8_t *block)
         sum >>= 8;
     }
 }
+
+#endif
 
 void cb_ctr_encrypt(cb_ctr_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
 {
