@@ -110,16 +110,17 @@ def image_for_avr(algorithm, variant, folder, edit=None):
         "-Os",
         *(f for f in flags if f not in ("-std=c99", "-Wpedantic")),
     )
-    (assembly,) = (source for source in sources if source.suffix == ".S")
-    (folder / "edited.S").write_text((edit or str)(assembly.read_text()))
-    run(*compiler, f"-I{assembly.parent}", "-c", folder / "edited.S", "-o", folder / "assembly.o")
-    names = re.findall(r" T (\w+)", run("avr-nm", folder / "assembly.o"))
+    objects = {source: folder / f"{source.stem}.o" for source in sources if source.suffix == ".S"}
+    for source, assembled in objects.items():
+        (folder / "edited.S").write_text((edit or str)(source.read_text()))
+        run(*compiler, f"-I{source.parent}", "-c", folder / "edited.S", "-o", assembled)
+    names = re.findall(r" T (\w+)", run("avr-nm", *objects.values()))
     run(
         *compiler,
         f"-DWATCHED={','.join(names)}",
         *(f"-Wl,--wrap={name}" for name in names),
-        *(PROPERTIES, *PROPERTIES.with_name("on_avr").iterdir(), folder / "assembly.o"),
-        *(source for source in sources if source != assembly),
+        *(PROPERTIES, *PROPERTIES.with_name("on_avr").iterdir()),
+        *(objects.get(source, source) for source in sources),
         *("-o", folder / "image.elf"),
     )
     run("avr-objcopy", "-O", "ihex", folder / "image.elf", folder / "image.hex")

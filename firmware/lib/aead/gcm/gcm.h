@@ -10,14 +10,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "ghash.h"
 #include "mode/ctr/ctr.h"
 
 typedef struct {
     uint8_t used; /* how many bytes of `hash` have met input */
-    uint8_t hash[16];
+    uint8_t hash[16] CB_WORD_ALIGNED;
+#if !CB_BASE_NAME(has_ghash_table)
     uint8_t hash_key[16];
+#endif
     uint64_t aad_length, length;
     cb_ctr_ctx stream;
+#if CB_BASE_NAME(has_ghash_table)
+    cb_ghash_table table;
+#endif
 } cb_gcm_ctx;
 
 #define cb_gcm_table_setup CB_BASE_NAME(table_setup)

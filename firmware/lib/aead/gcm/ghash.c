@@ -1,10 +1,11 @@
-/* By Horner's rule, a bit at a time, with no table and no multiplier. The first bit of a block is x^0. */
+/* With no table, and no branch on the data. The first bit of a block is x^0. */
 #include "ghash.h"
 
-#include "common/bytes.h"
 #include "common/masks.h"
+#include "common/multiply.h"
+#include "common/word_blocks.h"
 
-#ifdef __AVR__
+#if !CB_WORD32
 
 CB_NOINLINE void add_if(uint8_t *sum, const uint8_t key[16], uint8_t bit)
 {
@@ -20,7 +21,8 @@ CB_NOINLINE void add_if(uint8_t *sum, const uint8_t key[16], uint8_t bit)
     }
 }
 
-/* One bit of every byte between two shifts, which are the dear part on an 8-bit CPU. */
+/* By Horner's rule, with one bit of every byte between two shifts, which are the dear part on an 8-bit CPU.
+ */
 void cb_ghash_multiply(uint8_t block[16], const uint8_t key[16])
 {
     uint8_t product[32] = {0};
@@ -49,26 +51,133 @@ void cb_ghash_multiply(uint8_t block[16], const uint8_t key[16])
 
 #else
 
+/* `product32` multiplies two polynomials of 32 bits, in the way that suits the CPU. */
+#if defined(__GNUC__) && defined(__arm__) && !defined(__thumb__) && __ARM_ARCH < 6
+
+/* An XScale's multiplier is slow, and ends early. But a conditional XOR takes one cycle whether it is
+ * executed or not, and a shift puts two bits into the flags.
+ */
+#define TWO_BITS(n)                                                                                          \
+    __asm__("movs %2, %3, lsl #31 - " #n "\n\t"                                                              \
+            "eorcs %0, %0, %4, lsl #1 + " #n "\n\t"                                                          \
+            "eorcs %1, %1, %4, lsr #31 - " #n "\n\t"                                                         \
+            "eormi %0, %0, %4, lsl #" #n "\n\t"                                                              \
+            "eormi %1, %1, %4, lsr #32 - " #n                                                                \
+            : "+&r"(low), "+&r"(high), "=&r"(shifted)                                                        \
+            : "r"(a), "r"(b)                                                                                 \
+            : "cc")
+#define EIGHT_BITS(i, j, k, l)                                                                               \
+    TWO_BITS(i);                                                                                             \
+    TWO_BITS(j);                                                                                             \
+    TWO_BITS(k);                                                                                             \
+    TWO_BITS(l)
+
+CB_INLINE uint64_t product32(uint32_t a, uint32_t b)
+{
+    uint32_t low = 0, high = 0, shifted;
+
+    EIGHT_BITS(0, 2, 4, 6);
+    EIGHT_BITS(8, 10, 12, 14);
+    EIGHT_BITS(16, 18, 20, 22);
+    EIGHT_BITS(24, 26, 28, 30);
+    return (uint64_t)high << 32 | low;
+}
+
+#elif CB_HAS_MUL64
+
+/* Integer products of every fourth bit. A column has at most 8 ones, so its carries stay in the gap. */
+CB_NOINLINE uint64_t product32(uint32_t a, uint32_t b)
+{
+    const uint32_t m = 0x11111111;
+    uint64_t product = 0;
+
+    CB_UNROLLED
+    for (uint8_t k = 0; k < 4; k++) {
+        uint64_t sum = 0;
+        CB_UNROLLED
+        for (uint8_t i = 0; i < 4; i++)
+            sum ^= cb_mul64(a & m << i, b & m << ((k - i) & 3));
+        product |= sum & UINT64_C(0x1111111111111111) << k;
+    }
+    return product;
+}
+
+#else
+
+/* Integer products of every third bit. A column has at most 6 ones, so its carries stay in the gap. */
+CB_NOINLINE uint32_t product16(uint32_t a, uint32_t b)
+{
+    const uint32_t m0 = 0x49249249, m1 = m0 << 1, m2 = m0 << 2;
+    const uint32_t a0 = a & m0, a1 = a & m1, a2 = a & m2, b0 = b & m0, b1 = b & m1, b2 = b & m2;
+
+    return ((a0 * b0 ^ a1 * b2 ^ a2 * b1) & m0) | ((a0 * b1 ^ a1 * b0 ^ a2 * b2) & m1) |
+           ((a0 * b2 ^ a1 * b1 ^ a2 * b0) & m2);
+}
+
+CB_INLINE uint64_t product32(uint32_t a, uint32_t b)
+{
+    const uint32_t low = product16(a & 0xffff, b & 0xffff), high = product16(a >> 16, b >> 16);
+    const uint32_t middle = product16((a ^ a >> 16) & 0xffff, (b ^ b >> 16) & 0xffff) ^ low ^ high;
+
+    return (uint64_t)(high ^ middle >> 16) << 32 | (low ^ middle << 16);
+}
+
+#endif
+
+/* By Karatsuba's rule. The lowest word comes first. */
+CB_NOINLINE void product64(uint32_t out[4], const uint32_t a[2], const uint32_t b[2])
+{
+    const uint64_t low = product32(a[0], b[0]), high = product32(a[1], b[1]);
+    const uint64_t middle = product32(a[0] ^ a[1], b[0] ^ b[1]) ^ low ^ high;
+
+    out[0] = (uint32_t)low;
+    out[1] = (uint32_t)(low >> 32) ^ (uint32_t)middle;
+    out[2] = (uint32_t)high ^ (uint32_t)(middle >> 32);
+    out[3] = (uint32_t)(high >> 32);
+}
+
+/* A block as a big-endian number, and then the sum of its halves. */
+CB_INLINE void load_factor(uint32_t words[6], const uint8_t block[16])
+{
+    CB_UNROLLED
+    for (uint8_t i = 0; i < 4; i++)
+        words[i] = cb_reverse_bytes32(cb_load32_aligned(block + 12 - 4 * i));
+    words[4] = words[0] ^ words[2];
+    words[5] = words[1] ^ words[3];
+}
+
+/* Those numbers are the polynomials reversed. So is their product, once it has moved up by one bit. */
 void cb_ghash_multiply(uint8_t block[16], const uint8_t key[16])
 {
-    const uint32_t h0 = cb_load32_be(key), h1 = cb_load32_be(key + 4);
-    const uint32_t h2 = cb_load32_be(key + 8), h3 = cb_load32_be(key + 12);
-    uint32_t z0 = 0, z1 = 0, z2 = 0, z3 = 0;
+    uint32_t a[6], b[6], low[4], high[4], middle[4], p[8];
 
-    for (uint8_t at = 16; at;) {
-        uint32_t bits = cb_load32_be(block + (at -= 4));
-        for (uint8_t count = 32; count; count--, bits >>= 1) {
-            const uint32_t overflow = cb_sign_mask32(z3 << 31), mask = cb_sign_mask32(bits << 31);
-            z3 = (z3 >> 1 | z2 << 31) ^ (h3 & mask);
-            z2 = (z2 >> 1 | z1 << 31) ^ (h2 & mask);
-            z1 = (z1 >> 1 | z0 << 31) ^ (h1 & mask);
-            z0 = z0 >> 1 ^ (overflow & 0xe1000000) ^ (h0 & mask);
-        }
+    load_factor(a, block);
+    load_factor(b, key);
+    product64(low, a, b);
+    product64(high, a + 2, b + 2);
+    product64(middle, a + 4, b + 4);
+    CB_UNROLLED
+    for (uint8_t i = 0; i < 2; i++) {
+        const uint32_t shared = low[2 + i] ^ high[i];
+        p[i] = low[i];
+        p[2 + i] = shared ^ low[i] ^ middle[i];
+        p[4 + i] = shared ^ high[2 + i] ^ middle[2 + i];
+        p[6 + i] = high[2 + i];
     }
-    cb_store32_be(block, z0);
-    cb_store32_be(block + 4, z1);
-    cb_store32_be(block + 8, z2);
-    cb_store32_be(block + 12, z3);
+    CB_UNROLLED
+    for (uint8_t i = 7; i; i--)
+        p[i] = p[i] << 1 | p[i - 1] >> 31;
+    p[0] <<= 1;
+
+    /* x^128 = 1 + x + x^2 + x^7 */
+    CB_UNROLLED
+    for (uint8_t i = 0; i < 4; i++) {
+        p[i + 4] ^= p[i] ^ p[i] >> 1 ^ p[i] >> 2 ^ p[i] >> 7;
+        p[i + 3] ^= p[i] << 31 ^ p[i] << 30 ^ p[i] << 25;
+    }
+    CB_UNROLLED
+    for (uint8_t i = 0; i < 4; i++)
+        cb_store32_aligned(block + 12 - 4 * i, cb_reverse_bytes32(p[4 + i]));
 }
 
 #endif

@@ -18,4 +18,7 @@ void cb_aes_cfb_decrypt_run(const cb_aes_ctx *ctx, uint8_t *out, const uint8_t *
 void cb_aes_ctr_run(const cb_aes_ctx *ctx, uint8_t *out, const uint8_t *in, size_t blocks,
                     uint8_t counter[16]);
 
+/* An AVR has no cache, so GCM may use a table: aead/gcm/ghash_avr.S. */
+#define cb_aes_has_ghash_table 1
+
 #endif
