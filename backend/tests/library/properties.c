@@ -81,9 +81,14 @@ static uint8_t *random_bytes(size_t length)
 }
 
 /* Full of rubbish, which a setup must not rely on. */
+static CB(ctx) * soiled(CB(ctx) * ctx)
+{
+    return memset(ctx, (int)draw(256), sizeof *ctx);
+}
+
 static CB(ctx) * new_context(void)
 {
-    return memset(allocate(sizeof(CB(ctx))), (int)draw(256), sizeof(CB(ctx)));
+    return soiled(allocate(sizeof(CB(ctx))));
 }
 
 static void record(const uint8_t *bytes, size_t length)
@@ -249,7 +254,7 @@ static void one_round(void)
     REQUIRE("decrypt, in place and in any split, inverts encrypt", !memcmp(other, plain, length));
     WITH_TAG(REQUIRE("the right tag is accepted", CB(verify)(ctx, tag) == 0));
 
-    ctx = start(new_context(), 1, 0);
+    ctx = start(soiled(ctx), 1, 0);
     memset(other, 0, length);
     WITH_TAG(CB(aad)(ctx, aad, aad_length));
     CB(decrypt)(ctx, other, cipher, length);
