@@ -44,6 +44,11 @@ class BoardType(Table):
         return template.format_map(self.settings | dict(self))
 
     @property
+    def core(self) -> str:
+        """Board types that share it take about the same cycles."""
+        return self.architecture if self.family.one_core else self.cpu
+
+    @property
     def default_basis(self) -> Basis:
         """The basis of figures taken with no hardware but this computer."""
         return self.family.emulated_basis

@@ -122,6 +122,7 @@ class Family(Table):
     bare_metal: bool = Field(description="An image is written to flash, and has little RAM")
     harvard: bool = Field(description="Constants in flash need instructions of their own")
     has_cache: bool
+    one_core: bool = Field(default=False, description="All of its chips take about the same cycles")
     native: bool = Field(default=False, description="Its images run on the computer that built them")
 
     compiler: CompilerSettings

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -41,13 +42,19 @@ def passed(client: httpx.Client, job_id: int) -> Any:
     return job
 
 
-def one_run_seconds(client: httpx.Client, seed: int) -> float:
-    start = time.monotonic()
-    job = passed(client, client.post("/jobs", json=ONE_RUN | {"seed": seed}).raise_for_status().json()["id"])
+def one_run_seconds(client: httpx.Client, seed: int, board: str = "uno", algorithm: str = "aes") -> float:
+    start, request = time.monotonic(), ONE_RUN | {"seed": seed, "boards": [board], "algorithms": [algorithm]}
+    job = passed(client, client.post("/jobs", json=request).raise_for_status().json()["id"])
     seconds = time.monotonic() - start
-    if "avrdude" not in client.get(f"/runs/{job['runs'][0]['id']}").json()["board_log"]:
-        sys.exit("the run did not go through avrdude")
+    if not re.search("avrdude|openocd", client.get(f"/runs/{job['runs'][0]['id']}").json()["board_log"]):
+        sys.exit("the run did not go through a flasher")
     return seconds
+
+
+def await_what_fits(client: httpx.Client) -> None:
+    """Until the default list for the Uno has no missing run."""
+    while client.get("/fits", params={"board": "uno"}).raise_for_status().json()["missing"]:
+        time.sleep(2)
 
 
 def bench_seconds() -> float:
@@ -83,14 +90,20 @@ def main() -> int:
     start = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch, service(Path(scratch)) as (pid, client):
         print(f"ready after {time.monotonic() - start:.1f} s")
-        passed(client, 1)
+        await_what_fits(client)
         starter = time.monotonic() - start
+        beside_starter = one_run_seconds(client, 1, algorithm="xtea")
+        client.put("/starter", json={"paused": True}).raise_for_status()
         jobs = [one_run_seconds(client, seed) for seed in range(2, 2 + JOBS)]
+        cortex_m = [one_run_seconds(client, 1, board) for board in ("zero", "nucleo-l4r5")]
+        time.sleep(IDLE_SECONDS)  # The builder ends its idle children.
         before = cpu_seconds(pid)
         time.sleep(IDLE_SECONDS)
         figures = [
             (f"a warm bench of AES on the Uno, the slowest of {JOBS}", max(warm), 2, "s"),
-            ("from the first start to the starter job's end", starter, 60, "s"),
+            ('from the first start to a whole "What fits?" for the Uno', starter, 180, "s"),
+            ("a first run on the Uno while the starter works", beside_starter, 10, "s"),
+            ("a first run on each Cortex-M board, the slower", max(cortex_m), 10, "s"),
             (
                 f"one run on the Uno, the slowest of {JOBS} (median {statistics.median(jobs):.1f})",
                 max(jobs),

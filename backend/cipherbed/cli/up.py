@@ -44,9 +44,7 @@ def command(
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The data folder. Default: ~/.local/share/cipherbed.")
     ] = None,
-    starter: Annotated[
-        bool, typer.Option(help="On an empty database, queue a job that fills the chart.")
-    ] = True,
+    starter: Annotated[bool, typer.Option(help="Let idle emulated boards measure the catalogue.")] = True,
 ) -> None:
     """Run the whole service on this computer, with an emulated board of each type, until Ctrl-C."""
     if not has_server_extra():
@@ -71,7 +69,11 @@ def command(
                 f"  Data:     {folder.path}",
                 f"  Shell:    set -a; . {shlex.quote(str(folder.env))}; set +a",
                 "",
-                *(["A starter job is filling the first chart."] if service.starter_queued else []),
+                *(
+                    ["Idle boards measure the catalogue. The first page shows how far they are."]
+                    if starter
+                    else []
+                ),
                 "The link works once. Ctrl-C stops everything, and keeps the data.",
             ]
             print("\n".join(lines), flush=True)

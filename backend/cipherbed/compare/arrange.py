@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from cipherbed.bench.request import AAD
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.displays import DESIGNS, Sheet, varies
 from cipherbed.compare.grid import Grid, Line, grouped
 from cipherbed.compare.metrics import METRICS, metric_for
-from cipherbed.compare.view import View
+from cipherbed.compare.pivot import add_ratios
+from cipherbed.compare.view import OPERATION, View
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,10 @@ def arrange(view: View, cells: Sequence[Cell]) -> Arrangement:
     chosen = [cell for cell in cells if view.takes_settings(cell) and view.takes_leaks(cell)]
     metric = view.metric if view.metric in design.metrics else None
     if metric is None:
-        metric = metric_for(chosen, design.metrics) if len(design.metrics) > 1 else design.metrics[0]
+        # A figure per byte would leave out the setups and the associated data.
+        in_total = not {OPERATION, AAD}.isdisjoint(view.across)
+        usual = [name for name in design.metrics if name != "cycles-per-byte" or not in_total]
+        metric = metric_for(chosen, usual) if len(design.metrics) > 1 else design.metrics[0]
     if view.best is None:
         view = view.model_copy(update={"best": design.merges and _crowded(view, chosen, design.limit)})
     sheet = design.make(view, chosen, METRICS[metric])
@@ -45,6 +50,8 @@ def arrange(view: View, cells: Sequence[Cell]) -> Arrangement:
     values = {c.id: [spot.value for spot in grid.spots(c.id) if spot.value] for c in grid.columns}
     shades = {column: (min(own), max(own)) for column, own in values.items() if own}
     sort = _rank(view, sheet)
+    if view.view == "table" and view.relative_to:
+        sheet.notes.append(add_ratios(grid, sheet.measures, view.relative_to))
     all_lines = grid.lines
     series = list(grouped(grid.lines, lambda line: line.series).values())
     grid.lines = [
@@ -73,7 +80,8 @@ def _drop_blank_columns(grid: Grid) -> Iterator[str]:
         gap = gaps.pop() if len(gaps) == 1 else None
         if gap and gap.startswith("no ") and all(spot.cell.passed for spot in spots):
             grid.columns.remove(column)
-            yield f"{column.title} ({column.basis}) is left out: {gap}."
+            setting = f", {column.setting}," if column.setting else ""
+            yield f"{column.title} ({column.basis}){setting} is left out: {gap}."
     grid.lines = [line for line in grid.lines if any(column.id in line.spots for column in grid.columns)]
 
 
@@ -102,6 +110,9 @@ def _rank(view: View, sheet: Sheet) -> str | None:
         grid.lines.sort(key=lambda line: not any(spot.front for spot in line.spots.values()))
     elif view.view == "histogram" and not view.sort:
         grid.lines.sort(key=lambda line: not varies(line))
+    elif view.view == "table" and not view.sort:
+        algorithms = grouped(grid.lines, lambda line: line.cell.algorithm)
+        grid.lines = [line for own in algorithms.values() for line in own]
     by = f"{column}:{metric.name}" if at else column
     return f"-{by}" if backwards else by
 

@@ -42,6 +42,8 @@ class Column(Model):
     detail: str
     basis: Basis
     basis_text: str = Field(default="", description="With the model's stated error, if it has one")
+    setting: str = Field(default="", description="Where a board has several columns: what this one is for")
+    memory: Literal["ram", "flash"] | None = Field(default=None, description="If it has that, not the metric")
 
 
 class Figure(Model):
@@ -96,6 +98,7 @@ class Label(Model):
 
 
 class Row(Label):
+    id: str = Field(default="", description="For `relative_to`. Rows that differ only in settings share it")
     x: Tick | None = Field(description="In a plot of lines, which the rows with one title and detail form")
     entries: list[Entry] = Field(description="One for each column")
 
@@ -147,3 +150,4 @@ class Comparison(Model):
     xs: list[str] = Field(description="What `x` could be")
     boards: list[str] = Field(description="What `on` could be")
     options: list[str] = Field(description="What `option` could be")
+    settings: list[str] = Field(default=[], description="What `columns` could be")

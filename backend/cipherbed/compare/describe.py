@@ -14,10 +14,11 @@ from cipherbed.compare.comparison import Column, Comparison, Entry, Figure, Meas
 from cipherbed.compare.displays import DESIGNS
 from cipherbed.compare.grid import Line, Spot, grouped
 from cipherbed.compare.labels import board_order, build_of, marks_of, natural_key
-from cipherbed.compare.metrics import Metric
+from cipherbed.compare.metrics import METRICS, Metric
 from cipherbed.compare.missing import missing_runs
+from cipherbed.compare.pivot import settings_of
 from cipherbed.compare.provisional import Provisional
-from cipherbed.compare.view import MESSAGE, View
+from cipherbed.compare.view import MESSAGE, OPERATION, View
 from cipherbed.compare.warnings import caveats
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
@@ -38,6 +39,8 @@ def _unsuited(cell: Cell, board: str) -> str | None:
 def _absent(line: Line, column: Column, merged: bool, filtered: bool) -> Entry:
     if column.basis is Basis.PUBLISHED:
         return Entry(figures=[], gap="not in the paper")
+    if column.setting and any(spot.cell.board == column.board for spot in line.spots.values()):
+        return Entry(figures=[], gap="no result")
     unsuited = None if merged else _unsuited(line.cell, column.board)
     return Entry(figures=[], gap=unsuited or ("not run, or filtered out" if filtered else "not run"))
 
@@ -79,10 +82,13 @@ def _entry(spot: Spot, column: Column, arranged: Arrangement, provisional: Provi
     if not_run := provisional.rivals_of(cell):
         facts.append(f"Not run yet: {', '.join(not_run)}")
         label = label and f"{label} (so far)"
+    if "key_bits" in sheet.grid.across and cell.security.status != "sound":
+        label = ", ".join(filter(None, [label, cell.security.status]))
+    measures = [METRICS[column.memory], *sheet.measures[1:]] if column.memory else sheet.measures
     return Entry(
         figures=[
             None if value is None else Figure(value=value, text=_text(value, metric, cell))
-            for value, metric in zip(spot.figures, sheet.measures, strict=False)
+            for value, metric in zip(spot.figures, measures, strict=False)
         ],
         gap=spot.gap,
         reason=cell.reason,
@@ -109,7 +115,8 @@ def _row(line: Line, arranged: Arrangement, provisional: Provisional) -> Row:
     ]
     marks = sorted({mark for entry in entries for mark in entry.marks})
     limits = list(dict.fromkeys(limit for spot in line.spots.values() for limit in spot.cell.limits))
-    return Row(**(vars(grid.label(line)) | {"marks": marks, "limits": limits}), x=line.x, entries=entries)
+    label = vars(grid.label(line)) | {"marks": marks, "limits": limits}
+    return Row(**label, id=grid.id_of(line), x=line.x, entries=entries)
 
 
 def _notes(view: View, columns: Sequence[Column], cells: Sequence[Cell], merged: bool) -> Iterator[str]:
@@ -148,7 +155,7 @@ def describe(arranged: Arrangement, boards: Sequence[str], samples_of: SamplesOf
     provisional = Provisional(missing_runs(arranged) if arranged.names_best else [])
     return Comparison(
         view=view.model_copy(update={"scale": scale}),
-        title=f"{sheet.title}: {operation}",
+        title=sheet.title if OPERATION in view.across else f"{sheet.title}: {operation}",
         about=sheet.about,
         measures=[
             Measure(name=m.name, title=m.title, unit=m.unit, colour=sheet.colours.get(m.name))
@@ -168,4 +175,5 @@ def describe(arranged: Arrangement, boards: Sequence[str], samples_of: SamplesOf
         xs=sheet.xs,
         boards=sorted(boards, key=board_order),
         options=sorted(settings, key=natural_key),
+        settings=settings_of(arranged.cells) if view.view == "table" else [],
     )

@@ -15,6 +15,7 @@ from cipherbed.compare.comparison import Axis, Column, Tick
 from cipherbed.compare.grid import Grid, Line, Spot, grouped, keep_best, lay_out, place_of, position
 from cipherbed.compare.labels import PALETTE, board_name, board_order, natural_key
 from cipherbed.compare.metrics import METRICS, Metric, MetricName
+from cipherbed.compare.pivot import pivot
 from cipherbed.compare.view import LENGTHS, SETUPS, Display, View
 from cipherbed_agent.contract import Basis
 
@@ -67,6 +68,9 @@ def _about(metric: Metric) -> str:
 
 
 def _matrix(view: View, cells: Sequence[Cell], metric: Metric) -> Sheet:
+    if view.across:
+        grid = pivot(cells, view.across, lambda alike: _grid(view, alike, [metric]))
+        return Sheet(grid, [metric], metric.title, _about(metric))
     memory = [METRICS["ram"], METRICS["flash"]] if view.view == "table" else []
     measures = [metric, *(other for other in memory if other is not metric)]
     return Sheet(_grid(view, cells, measures), measures, metric.title, _about(metric))

@@ -10,8 +10,9 @@ from cipherbed.bench.request import AAD
 from cipherbed.catalog.basis import basis_text
 from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Bin, Column, Label, Tick
-from cipherbed.compare.labels import board_name, board_order, build_of, label_of, natural_key
+from cipherbed.compare.labels import DIGEST_SHOWN, board_name, board_order, build_of, label_of, natural_key
 from cipherbed.compare.metrics import Metric
+from cipherbed.compare.view import OPERATION
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
@@ -69,18 +70,26 @@ class Grid:
     """For each algorithm, the settings in which its lines differ."""
     along: str | None
     merged: bool = False
+    across: Sequence[str] = ()
+    """The settings that have columns."""
 
     def label(self, line: Line) -> Label:
         telling = self.telling[line.cell.algorithm]
         build = [] if self.merged else [*build_of(line.cell, telling, self.along), *line.traits]
-        return label_of(line.cell, build, telling, self.along)
+        return label_of(line.cell, build, telling, "key_bits" if "key_bits" in self.across else self.along)
+
+    def id_of(self, line: Line) -> str:
+        cell = line.cell
+        size = "key_bits" not in self.across and cell.key_bits
+        build = cell.source[:DIGEST_SHOWN] if cell.source else None, not self.merged and cell.implementation
+        return "/".join(str(part) for part in (cell.algorithm, size, *build) if part)
 
     def spots(self, column: str) -> list[Spot]:
         """Those with a figure."""
         return [spot for line in self.lines if (spot := line.spots.get(column)) and spot.figures]
 
     def all_spots(self) -> list[Spot]:
-        return [spot for column in self.columns for spot in self.spots(column.id)]
+        return [spot for column in self.columns if not column.memory for spot in self.spots(column.id)]
 
     def leader(self) -> Column | None:
         """The column that ranks the rows: the first with about as many figures as any, ours if possible."""
@@ -101,7 +110,9 @@ def place_of(cell: Cell) -> Hashable:
 
 
 def position(cell: Cell, along: str) -> int | str | None:
-    """Where a cell lies on a plot's horizontal axis."""
+    """Where a cell lies on a plot's horizontal axis, or among a table's columns."""
+    if along == OPERATION:
+        return cell.operation
     if along == "key_bits":
         return cell.key_bits
     if along == AAD and cell.length is not None and "tag" in cell.wire_bytes and cell.operation != "mac":
@@ -109,7 +120,7 @@ def position(cell: Cell, along: str) -> int | str | None:
     return cell.options.get(along, cell.workload.get(along))
 
 
-def _columns(cells: Iterable[Cell]) -> dict[Hashable, Column]:
+def board_columns(cells: Iterable[Cell]) -> dict[Hashable, Column]:
     firsts = sorted(
         {place_of(cell): cell for cell in cells}.values(),
         key=lambda c: (board_order(c.board), list(Basis).index(c.basis), str(place_of(c))),
@@ -155,7 +166,7 @@ def lay_out(cells: Sequence[Cell], metrics: Sequence[Metric], along: str | None 
             frozenset(item for item in settings if item[0] != along) if along else frozenset(settings),
         )
 
-    columns = _columns(cells)
+    columns = board_columns(cells)
     lines: dict[Hashable, Line] = {}
     for series, alike in grouped(cells, series_of).items():
         places = [(columns[place_of(cell)].id, along and position(cell, along)) for cell in alike]
@@ -165,8 +176,8 @@ def lay_out(cells: Sequence[Cell], metrics: Sequence[Metric], along: str | None 
             line = lines.get((series, own, x)) or Line(cell, (series, own), own)
             lines[series, own, x] = line
             line.spots[column] = _spot(cell, metrics)
-    ordered = sorted(lines.values(), key=_name_order)
-    return Grid(list(columns.values()), ordered, _telling(ordered), along)
+    ordered = sorted(lines.values(), key=name_order)
+    return Grid(list(columns.values()), ordered, telling_settings(ordered), along)
 
 
 def _telling_traits(cells: Sequence[Cell], places: Sequence[Hashable]) -> list[Callable[[Cell], str]]:
@@ -176,13 +187,13 @@ def _telling_traits(cells: Sequence[Cell], places: Sequence[Hashable]) -> list[C
     return [t for t in _BUILD_TRAITS if len(set(zip(places, map(t, cells), strict=True))) > taken]
 
 
-def _name_order(line: Line) -> tuple[object, ...]:
+def name_order(line: Line) -> tuple[object, ...]:
     cell = line.cell
     rest = f"{cell.source or ''} {cell.implementation} {cell.options} {line.traits} {cell.workload}"
     return natural_key(cell.name), cell.key_bits or 0, natural_key(rest)
 
 
-def _telling(lines: Iterable[Line]) -> dict[str, set[str]]:
+def telling_settings(lines: Iterable[Line]) -> dict[str, set[str]]:
     telling = {}
     for algorithm, own in grouped(lines, lambda line: line.cell.algorithm).items():
         # An implementation's name says as much as the options that only follow from it.

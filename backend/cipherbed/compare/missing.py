@@ -10,7 +10,7 @@ from cipherbed.compare.arrange import Arrangement
 from cipherbed.compare.cell import Cell, catalogued
 from cipherbed.compare.coverage import Coverage, MissingRun, Place, rival_selections, selection_like
 from cipherbed.compare.grid import Line, grouped, position
-from cipherbed.compare.view import LENGTHS, ON_ONE_BOARD, View, operation_of
+from cipherbed.compare.view import LENGTHS, ON_ONE_BOARD, OPERATION, View
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.contract import Basis
 
@@ -24,7 +24,7 @@ def missing_runs(arranged: Arrangement) -> list[MissingRun]:
     lines = arranged.all_lines if arranged.names_best else arranged.sheet.grid.lines
     series = grouped(lines, lambda line: line.series).values()
     library = [cell for cell in arranged.cells if cell.source is None and cell.run_id]
-    wanted = [c for c in library if c.operation == operation_of(c.kind, view.operation or "")]
+    wanted = [c for c in library if view.shows(c.kind, c.operation)]
     cells_of = grouped(filter(view.takes_settings, wanted), lambda cell: cell.algorithm)
     algorithms = _algorithms(arranged, lines)
     key_sizes = {bits for algorithm, _ in algorithms for bits in algorithm.default_key_bits}
@@ -36,7 +36,9 @@ def missing_runs(arranged: Arrangement) -> list[MissingRun]:
             for selection in _for_series(arranged, own, (board, basis)):
                 if narrowed := _filtered(view, selection) if merged else selection:
                     # With the filter `leaks`, a gap may be a result that it hides.
-                    coverage.require(narrowed, basis, again=not view.leaks)
+                    coverage.require(narrowed, basis, again=not view.leaks and not view.across)
+        for selection in _for_slowdown(arranged, list(filter(view.takes_settings, wanted)), board):
+            coverage.require(selection, basis)
         for algorithm, every_key_size in algorithms:
             cells = cells_of.get(algorithm.slug, [])
             selections = list(rival_selections(cells, algorithm, board))
@@ -91,7 +93,7 @@ def _over_the_curve(
 def _is_shown(view: View, algorithm: Algorithm, task: Task) -> bool:
     """Whether the view would show its result. If not, no run could fill the gap."""
     return (
-        task.operation == operation_of(algorithm.kind.name, view.operation or "")
+        view.shows(algorithm.kind.name, task.operation)
         and (not view.bytes or "bytes" not in task.workload or task.length in view.bytes)
         and (view.view != "length" or task.length > 0)
         and (not view.option or view.takes_values(task.workload))
@@ -107,7 +109,22 @@ def _places(arranged: Arrangement) -> list[Place]:
     for board in (board_types()[slug] for slug in named if slug in board_types().keys() - with_results):
         possible = [board.default_basis, Basis.MEASURED]
         shown += [(board.slug, basis) for basis in possible if basis in (view.basis or possible)][:1]
-    return [place for place in dict.fromkeys(shown) if place[1] is not Basis.PUBLISHED]
+    places = [place for place in dict.fromkeys(shown) if place[1] is not Basis.PUBLISHED]
+    if view.view == "slowdown" and len(places) == 1 and not view.board:
+        # It needs a second CPU: the largest that counts cycles, or else the smallest.
+        counting = [one for one in board_types().values() if one.clock_hz]
+        other = counting[0] if places[0][0] == counting[-1].slug else counting[-1]
+        places.append((other.slug, other.default_basis))
+    return places
+
+
+def _for_slowdown(arranged: Arrangement, cells: Sequence[Cell], board: str) -> Iterator[Selection]:
+    """A variant that has a figure only on the reference board has no row yet."""
+    reference = arranged.sheet.reference
+    in_rows = {line.reference.cell.key for line in arranged.all_lines if line.reference}
+    for cell in (cell for cell in cells if cell.key not in in_rows):
+        if reference and cell.board == reference.board and cell.passed and (algorithm := catalogued(cell)):
+            yield selection_like(cell, algorithm, board, {}, any_build=arranged.sheet.grid.merged)
 
 
 def named_algorithms(view: View) -> list[Algorithm]:
@@ -174,9 +191,13 @@ def _for_series(arranged: Arrangement, lines: Sequence[Line], place: Place) -> I
         and spot.cell.outcome not in NO_VERDICT
         and not (spot.gap or "").endswith("not run")
     ]
-    model = next((spot.cell for spot in spots if spot.cell.run_id), lines[0].cell)
+    ours = sorted((spot.cell for spot in spots if spot.cell.run_id), key=lambda cell: cell.length is None)
+    model = next(iter(ours), lines[0].cell)
     algorithm = catalogued(model)
     if model.source or algorithm is None:
+        return
+    if arranged.sheet.grid.across:
+        yield selection_like(model, algorithm, place[0], _over_columns(arranged, algorithm), any_build=merged)
         return
     if along is None:
         if not settled:
@@ -185,6 +206,27 @@ def _for_series(arranged: Arrangement, lines: Sequence[Line], place: Place) -> I
     taken = {str(position(cell, along)) for cell in settled}
     if lacking := [value for value in _along(arranged, model, algorithm) if str(value) not in taken]:
         yield selection_like(model, algorithm, place[0], {along: lacking}, any_build=merged)
+
+
+def _over_columns(arranged: Arrangement, algorithm: Algorithm) -> dict[str, list[int | str]]:
+    """The values that a table's columns have or its filters ask for, if they suit the algorithm."""
+    view = arranged.view
+    asked: dict[str, Sequence[int | str]] = {
+        "bytes": view.bytes,
+        AAD: view.aad_lengths,
+        "key_bits": view.key_bits,
+    }
+    values: dict[str, list[int | str]] = {}
+    for name in view.across:
+        found = (position(cell, name) for cell in arranged.cells if view.takes_settings(cell))
+        values[name] = list(asked.get(name) or dict.fromkeys(value for value in found if value is not None))
+    if "key_bits" in values:
+        values["key_bits"] = [bits for bits in values["key_bits"] if bits in algorithm.manifest.key_bits]
+    if algorithm.is_block_cipher or not algorithm.takes_messages:
+        values.pop("bytes", None)
+    if not algorithm.authenticates:
+        values.pop(AAD, None)
+    return {name: own for name, own in values.items() if own and name != OPERATION}
 
 
 def _along(arranged: Arrangement, cell: Cell, algorithm: Algorithm) -> Sequence[int | str]:

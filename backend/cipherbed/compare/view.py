@@ -25,6 +25,7 @@ MAX_ROWS = 2_000
 LENGTHS = [16, 64, 128, 256, 1024]
 """For a plot against the message length, unless others are chosen."""
 
+OPERATION = "operation"
 MESSAGE = "message"
 """Stands for each kind's operation that takes a whole message from the key on."""
 WHOLE_MESSAGE = {name: kind.whole_message for name, kind in kinds().items() if kind.whole_message}
@@ -72,6 +73,22 @@ class View(Model):
         description="Only each algorithm's best implementation on each board. If not given: where bars or "
         "curves of several algorithms would not all be shown",
     )
+    columns: Annotated[list[Name], Commas] = Field(
+        default=[],
+        max_length=4,
+        description="In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, "
+        "`operation`, `key_bits` or an option",
+    )
+    operations: Annotated[list[Name], Commas] = Field(
+        default=[], max_length=20, description="Where `operation` is among the columns. If none, all"
+    )
+    relative_to: Name | None = Field(
+        default=None,
+        description="In a table, an algorithm or a row's `id`: each figure gets its ratio to that",
+    )
+    one_per_cpu: bool = Field(
+        default=False, description="Unless boards are named, one board type of each CPU"
+    )
     published: bool = Field(default=False, description="Lay the papers' figures over ours")
     versions: Versions = Field(default="newest", description="Of each uploaded source")
     source: Annotated[list[Digest], Commas] = Field(
@@ -104,6 +121,16 @@ class View(Model):
         for name, _, value in (text.partition("=") for text in self.option):
             wanted.setdefault(name, []).append(value)
         return wanted
+
+    @property
+    def across(self) -> list[str]:
+        """The settings that have columns. Boards always have."""
+        return [name for name in dict.fromkeys(self.columns) if name != "board" and self.view == "table"]
+
+    def shows(self, kind: KindName | None, operation: str) -> bool:
+        if OPERATION in self.across:
+            return operation in self.operations or not self.operations
+        return operation == operation_of(kind, self.operation or "")
 
     @property
     def aad_lengths(self) -> list[int]:

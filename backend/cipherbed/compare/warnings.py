@@ -9,7 +9,7 @@ from cipherbed import units
 from cipherbed.catalog.basis import model_error
 from cipherbed.compare.cell import Cell, kind_of
 from cipherbed.compare.comparison import ComparisonWarning, SuggestedFilter
-from cipherbed.compare.grid import grouped, place_of
+from cipherbed.compare.grid import grouped, place_of, position
 from cipherbed.compare.labels import board_name, build_of, label_of
 from cipherbed.compare.metrics import Metric
 from cipherbed.compare.view import View
@@ -64,7 +64,11 @@ def caveats(
     """For the cells whose figures are shown. What a plot varies on purpose, `along`, is no unfairness."""
     # A slow-down compares each variant with itself on another board.
     across = view.view == "slowdown"
-    groups = grouped(cells, _task_of if across and view.best else place_of)
+
+    def column_of(cell: Cell) -> Hashable:
+        return place_of(cell), *(position(cell, name) for name in view.across)
+
+    groups = grouped(cells, _task_of if across and view.best else column_of)
     columns = [] if across and not view.best else list(groups.values())
     if along != "key_bits" and (sizes := _differing(columns, lambda cell: cell.key_bits)):
         yield ComparisonWarning(

@@ -76,7 +76,8 @@ def as_csv(report: Report, url: str) -> bytes:
     writer.writerow(map(_field, [*_OF_ROW, *measures, *extra, *_OF_CELL, *_OF_RUN, *_AFTER]))
     for row in comparison.rows:
         for column, entry in zip(comparison.columns, row.entries, strict=True):
-            writer.writerow(map(_field, _record(report, row, column, entry)))
+            if not column.memory:  # Every line has the RAM and the flash already.
+                writer.writerow(map(_field, _record(report, row, column, entry)))
     return file.getvalue().encode()
 
 

@@ -8,7 +8,8 @@ from pydantic import Field
 
 from cipherbed.catalog.basis import basis_meaning
 from cipherbed.compare.cell import Cell, Provenance
-from cipherbed.compare.comparison import Comparison, Row
+from cipherbed.compare.comparison import Column, Comparison, Row
+from cipherbed.compare.grid import grouped
 from cipherbed.errors import InputError
 from cipherbed_agent.contract import Model
 
@@ -40,6 +41,11 @@ def name_of(row: Row) -> str:
     return f"{row.title} ({', '.join(row.tags)})" if row.tags else row.title
 
 
+def board_of(column: Column) -> tuple[str, ...]:
+    """The same for all columns of one board."""
+    return column.title, column.basis_text or column.basis, column.detail, column.id.split(".")[0]
+
+
 def run_list(report: Report) -> str:
     return f"Runs: {', '.join(map(str, sorted(report.runs)))}"
 
@@ -51,9 +57,14 @@ def remarks(report: Report, url: str) -> Iterator[str]:
     yield from comparison.findings
     if comparison.shown < comparison.total:
         yield f"The first {comparison.shown:,} of {comparison.total:,} are shown."
-    cells = {entry.cell: at for row in comparison.rows for at, entry in enumerate(row.entries) if entry.cell}
-    for at, column in enumerate(comparison.columns):
-        own = [report.cells[key] for key, place in cells.items() if place == at]
+    for places in grouped(
+        range(len(comparison.columns)), lambda at: board_of(comparison.columns[at])
+    ).values():
+        column, keys = (
+            comparison.columns[places[0]],
+            {row.entries[at].cell for row in comparison.rows for at in places},
+        )
+        own = [report.cells[key] for key in keys if key in report.cells]
         compilers = sorted({cell.built_with for cell in own if cell.built_with})
         built = "".join(f"; {compiler}" for compiler in compilers)
         meaning = basis_meaning(column.basis, column.board)

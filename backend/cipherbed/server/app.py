@@ -26,6 +26,7 @@ from cipherbed.server.queue.sweep import Sweeper
 from cipherbed.server.request_limits import RequestLimits
 from cipherbed.server.results.routes import router as results
 from cipherbed.server.runtime import Runtime
+from cipherbed.server.starter.routes import router as starter
 from cipherbed.server.studies.routes import router as studies
 from cipherbed.server.uploads.routes import router as sources
 from cipherbed.server.waiting import Watcher
@@ -59,7 +60,8 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.state.runtime = runtime
     app.state.watcher = Watcher(runtime)
     answer_errors(app)
-    for router in (accounts, catalog, jobs, labs, projects, results, fits, sources, studies, deletion, agent):
+    of_users = (accounts, catalog, jobs, starter, labs, projects, results, fits, sources, studies, deletion)
+    for router in (*of_users, agent):
         app.include_router(router, prefix=API, responses=PROBLEMS)
     app.include_router(monitoring, responses=PROBLEMS)
     app.router.default = Pages(runtime.settings.frontend)

@@ -71,9 +71,14 @@ def test_markdown_renders_names_as_text(export):
 
 def test_latex_has_no_command_but_ours(export):
     text = export("tex", view="table").decode()
+    # Long fields are wrapped, as small tables of their own.
+    text = re.sub(r"\\begin\{tabular\}\[.\]\{@\{\}.@\{\}\}(.*?)\\end\{tabular\}", r"\1", text).replace(
+        r" \\ ", ""
+    )
+    text = re.sub(r"\\multicolumn\{3\}\{r\}", "& &", text).replace("\\addlinespace[2pt]\n", "")
     assert (
-        r"=1+2\textbar{}\textless{}b\textgreater{}\&amp;\$x\textasciicircum{}2\$ "
-        r"\textbackslash{}input\{a\}\%\_" in text
+        r"=1+2\textbar{}\textless{}b\textgreater{}\&amp;\$x\textasciicircum{}2\$"
+        r"\textbackslash{}input\{a\}\%\_" in text.replace(" ", "")
     )
     assert r"\input" not in text
     body = text.partition("\\midrule\n")[2].partition("\\bottomrule")[0].splitlines()

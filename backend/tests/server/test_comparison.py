@@ -109,6 +109,14 @@ def test_a_permalink_keeps_its_figures(service, unit):
     assert admin.get("/permalinks/0123").status_code == 404
 
 
+def test_a_permalinks_csv_has_the_rows_that_its_page_cuts_off(service, unit):
+    link = service.admin.ok("POST", "/permalinks", limit=1)["id"]
+    shown = service.admin.ok("GET", f"/permalinks/{link}")["comparison"]
+    lines = service.admin.get(f"/permalinks/{link}/export/csv").text.splitlines()
+    assert (len(shown["rows"]), len(lines) - 1) == (1, shown["total"] * len(shown["columns"]))
+    assert shown["total"] > 1
+
+
 def test_visitors_read_only_where_results_are_public(service, unit):
     link = service.admin.ok("POST", "/permalinks")["id"]
     paths = ["/comparison", "/comparison/choices", "/comparison/export/csv", "/fits?board=host"]

@@ -84,7 +84,7 @@ def test_from_the_first_start_through_a_kill_to_ctrl_c(up, cipherbed, eventually
     assert (status, f"Another `cipherbed up` (process {first.process.pid})" in message) == (2, True)
 
     eventually(lambda: first.get("/results", board="uno")["total"], 120)
-    eventually(lambda: first.get("/runs", state="running")["total"])
+    eventually(lambda: first.get("/runs", state="building")["total"])
     kept = first.get("/runs", outcome="passed")["items"]
     family = first.family()
     first.process.kill()
@@ -92,12 +92,13 @@ def test_from_the_first_start_through_a_kill_to_ctrl_c(up, cipherbed, eventually
 
     second = up(data)
     assert second.env["CIPHERBED_TOKEN"] == first.env["CIPHERBED_TOKEN"]
-    (starter,) = second.get("/jobs")["items"]
-    runs = second.get(f"/jobs/{starter['id']}", wait=140)["runs"]
+    eventually(lambda: second.get("/starter")["done"] > len(kept), 120)
+    starter = second.http.put("/starter", json={"paused": True}).json()
+    assert [job["id"] for job in second.get("/jobs")["items"]] == [starter["job_id"]]
+    runs = second.get("/runs", state="finished")["items"]
     assert all(run in runs for run in kept)
-    assert [run["outcome"] for run in runs] == ["passed"] * 24
-    assert {run["unit"] for run in runs} == {"uno", "nano", "micaz", "mega", "pxa255", "host"}
-    assert [second.get(f"/runs/{run['id']}")["setbacks"] for run in runs] == [[]] * 24
+    assert {(run["outcome"], run["unit"]) for run in runs} == {("passed", "uno")}
+    assert [second.get(f"/runs/{run['id']}")["setbacks"] for run in runs] == [[]] * len(runs)
 
     check_submit(second, cipherbed)
     check_accounts(second, cipherbed)
@@ -118,11 +119,14 @@ def check_submit(up, cipherbed):
     (local,) = json.loads(cipherbed("bench", *AES, "--board", "uno", "--json")[1])["runs"]
     assert {name: run[name] for name in local} == local
 
+    status, output, _ = cipherbed("submit", *AES, "--board", "zero,pxa255,host", "--wait", "--json", **up.env)
+    assert (status, [one["unit"] for one in json.loads(output)["runs"]]) == (0, ["zero", "pxa255", "host"])
+
     status, output, errors = cipherbed("submit", *AES, "--board", "due")
     assert (status, output, "micaz" in errors) == (2, "", True)
     status, _, errors = cipherbed("submit", *AES, "--board", "uno", "--basis", "real")
     assert (status, errors) == (0, "Waiting: no real uno board is online.\n")
-    assert cipherbed("job", "cancel", run["job_id"] + 1)[0] == 0
+    assert cipherbed("job", "cancel", run["job_id"] + 2)[0] == 0
     assert "1 cancelled" in cipherbed("job", "list")[1]
     status, output, _ = cipherbed(
         "submit", *AES, "--board", "uno", "--basis", "real", "--deadline", 3, "--wait"
@@ -182,7 +186,7 @@ def test_its_own_lab_outlives_a_revoked_token_a_new_name_and_a_retired_board(up,
 
     site.process.terminate()
     site.process.wait()
-    site = up(tmp_path / "data")
+    site = up(tmp_path / "data", "--no-starter")
     assert ([lab["name"] for lab in site.get("/labs")["items"]], len(online())) == (["desk"], len(every) - 1)
     site.http.patch(f"/boards/{ids['nano']}", json={"mode": "service"}).raise_for_status()
     eventually(lambda: "nano" in online())

@@ -450,6 +450,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/starter": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Starter
+         * @description How much of the catalogue idle emulated boards have measured.
+         */
+        get: operations["get_starter"];
+        /**
+         * Change Starter
+         * @description Pause it, or let it go on. That also starts it, on a server where it has never run.
+         */
+        put: operations["change_starter"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/boards": {
         parameters: {
             query?: never;
@@ -2362,6 +2386,17 @@ export interface components {
              * @default
              */
             basis_text: string;
+            /**
+             * Setting
+             * @description Where a board has several columns: what this one is for
+             * @default
+             */
+            setting: string;
+            /**
+             * Memory
+             * @description If it has that, not the metric
+             */
+            memory?: ("ram" | "flash") | null;
         };
         /** CommitInfo */
         CommitInfo: {
@@ -2510,6 +2545,12 @@ export interface components {
              * @description What `option` could be
              */
             options: string[];
+            /**
+             * Settings
+             * @description What `columns` could be
+             * @default []
+             */
+            settings: string[];
         };
         /**
          * ComparisonWarning
@@ -3199,6 +3240,12 @@ export interface components {
                 [key: string]: number;
             };
             /**
+             * Background
+             * @description It is the starter, which gives way to all others
+             * @default false
+             */
+            background: boolean;
+            /**
              * Gate Passed
              * @description By every gate that has passed or failed it; else none
              */
@@ -3271,6 +3318,12 @@ export interface components {
             outcomes: {
                 [key: string]: number;
             };
+            /**
+             * Background
+             * @description It is the starter, which gives way to all others
+             * @default false
+             */
+            background: boolean;
             /**
              * Gate Passed
              * @description By every gate that has passed or failed it; else none
@@ -3470,6 +3523,12 @@ export interface components {
             outcomes: {
                 [key: string]: number;
             };
+            /**
+             * Background
+             * @description It is the starter, which gives way to all others
+             * @default false
+             */
+            background: boolean;
             /**
              * Gate Passed
              * @description By every gate that has passed or failed it; else none
@@ -4489,6 +4548,12 @@ export interface components {
              * @default []
              */
             limits: string[];
+            /**
+             * Id
+             * @description For `relative_to`. Rows that differ only in settings share it
+             * @default
+             */
+            id: string;
             /** @description In a plot of lines, which the rows with one title and detail form */
             x: components["schemas"]["Tick"] | null;
             /**
@@ -5064,6 +5129,28 @@ export interface components {
             /** Standard Deviation */
             standard_deviation: number;
         };
+        /** StarterChange */
+        StarterChange: {
+            /** Paused */
+            paused: boolean;
+        };
+        /** StarterInfo */
+        StarterInfo: {
+            /**
+             * Job Id
+             * @description None if it has never started
+             */
+            job_id: number | null;
+            /** Paused */
+            paused: boolean;
+            /**
+             * Done
+             * @description Runs of today's library that have a result
+             */
+            done: number;
+            /** Total */
+            total: number;
+        };
         /** StudyBoard */
         StudyBoard: {
             /** Board */
@@ -5572,6 +5659,29 @@ export interface components {
              * @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown
              */
             best?: boolean | null;
+            /**
+             * Columns
+             * @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option
+             * @default []
+             */
+            columns: string[];
+            /**
+             * Operations
+             * @description Where `operation` is among the columns. If none, all
+             * @default []
+             */
+            operations: string[];
+            /**
+             * Relative To
+             * @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that
+             */
+            relative_to?: string | null;
+            /**
+             * One Per Cpu
+             * @description Unless boards are named, one board type of each CPU
+             * @default false
+             */
+            one_per_cpu: boolean;
             /**
              * Published
              * @description Lay the papers' figures over ours
@@ -6896,6 +7006,86 @@ export interface operations {
             };
         };
     };
+    get_starter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StarterInfo"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_starter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StarterChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StarterInfo"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_boards: {
         parameters: {
             query?: {
@@ -7867,6 +8057,14 @@ export interface operations {
                 limit?: number | null;
                 /** @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown */
                 best?: boolean | null;
+                /** @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option */
+                columns?: string[];
+                /** @description Where `operation` is among the columns. If none, all */
+                operations?: string[];
+                /** @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that */
+                relative_to?: string | null;
+                /** @description Unless boards are named, one board type of each CPU */
+                one_per_cpu?: boolean;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
                 /** @description Of each uploaded source */
@@ -7942,6 +8140,14 @@ export interface operations {
                 limit?: number | null;
                 /** @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown */
                 best?: boolean | null;
+                /** @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option */
+                columns?: string[];
+                /** @description Where `operation` is among the columns. If none, all */
+                operations?: string[];
+                /** @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that */
+                relative_to?: string | null;
+                /** @description Unless boards are named, one board type of each CPU */
+                one_per_cpu?: boolean;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
                 /** @description Of each uploaded source */
@@ -8017,6 +8223,14 @@ export interface operations {
                 limit?: number | null;
                 /** @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown */
                 best?: boolean | null;
+                /** @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option */
+                columns?: string[];
+                /** @description Where `operation` is among the columns. If none, all */
+                operations?: string[];
+                /** @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that */
+                relative_to?: string | null;
+                /** @description Unless boards are named, one board type of each CPU */
+                one_per_cpu?: boolean;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
                 /** @description Of each uploaded source */
@@ -8041,7 +8255,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                extension: "svg" | "png" | "csv" | "json" | "md" | "tex";
+                extension: "svg" | "png" | "pdf" | "csv" | "json" | "md" | "tex";
             };
             cookie?: never;
         };
@@ -8055,6 +8269,7 @@ export interface operations {
                 content: {
                     "image/svg+xml": unknown;
                     "image/png": unknown;
+                    "application/pdf": unknown;
                     "text/csv": unknown;
                     "application/json": unknown;
                     "text/markdown": unknown;
@@ -8099,6 +8314,14 @@ export interface operations {
                 limit?: number | null;
                 /** @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown */
                 best?: boolean | null;
+                /** @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option */
+                columns?: string[];
+                /** @description Where `operation` is among the columns. If none, all */
+                operations?: string[];
+                /** @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that */
+                relative_to?: string | null;
+                /** @description Unless boards are named, one board type of each CPU */
+                one_per_cpu?: boolean;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
                 /** @description Of each uploaded source */
@@ -8174,6 +8397,14 @@ export interface operations {
                 limit?: number | null;
                 /** @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown */
                 best?: boolean | null;
+                /** @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option */
+                columns?: string[];
+                /** @description Where `operation` is among the columns. If none, all */
+                operations?: string[];
+                /** @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that */
+                relative_to?: string | null;
+                /** @description Unless boards are named, one board type of each CPU */
+                one_per_cpu?: boolean;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
                 /** @description Of each uploaded source */
@@ -8290,6 +8521,14 @@ export interface operations {
                 limit?: number | null;
                 /** @description Only each algorithm's best implementation on each board. If not given: where bars or curves of several algorithms would not all be shown */
                 best?: boolean | null;
+                /** @description In a table, the settings that get columns under each board: `bytes`, `aad_bytes`, `operation`, `key_bits` or an option */
+                columns?: string[];
+                /** @description Where `operation` is among the columns. If none, all */
+                operations?: string[];
+                /** @description In a table, an algorithm or a row's `id`: each figure gets its ratio to that */
+                relative_to?: string | null;
+                /** @description Unless boards are named, one board type of each CPU */
+                one_per_cpu?: boolean;
                 /** @description Lay the papers' figures over ours */
                 published?: boolean;
                 /** @description Of each uploaded source */
@@ -8431,7 +8670,7 @@ export interface operations {
             header?: never;
             path: {
                 permalink_id: string;
-                extension: "svg" | "png" | "csv" | "json" | "md" | "tex";
+                extension: "svg" | "png" | "pdf" | "csv" | "json" | "md" | "tex";
             };
             cookie?: never;
         };
@@ -8445,6 +8684,7 @@ export interface operations {
                 content: {
                     "image/svg+xml": unknown;
                     "image/png": unknown;
+                    "application/pdf": unknown;
                     "text/csv": unknown;
                     "application/json": unknown;
                     "text/markdown": unknown;

@@ -1,7 +1,7 @@
 import { canvasModule } from "@/charts/queries";
 import { meQuery, siteQuery } from "@/features/auth/queries";
 import { comparisonQuery } from "@/features/compare/queries";
-import { PLOTS, queryOf } from "@/features/compare/view";
+import { PLOTS, queryOf, withOpeningView } from "@/features/compare/view";
 import { oneOf, parseSearch } from "@/lib/search";
 
 import { queryClient } from "./queryClient";
@@ -11,7 +11,7 @@ export function prefetch() {
   const asked: Promise<unknown>[] = [queryClient.query(meQuery), queryClient.query(siteQuery)];
   if (location.pathname === "/") {
     const search = parseSearch(location.search);
-    asked.push(queryClient.query(comparisonQuery(queryOf(search))));
+    asked.push(queryClient.query(comparisonQuery(queryOf(withOpeningView(search)))));
     if (oneOf(search.view, PLOTS)) asked.push(queryClient.query(canvasModule));
   }
   void Promise.allSettled(asked);

@@ -1,4 +1,4 @@
-"""What `up` keeps in its database: an admin, a lab, and a first job."""
+"""What `up` keeps in its database: an admin and a lab."""
 
 from pathlib import Path
 
@@ -7,12 +7,11 @@ from sqlalchemy.orm import Session
 
 from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.credentials import CredentialOwner
-from cipherbed.server.accounts.schemas import NewToken, NewUser, Role, UserInfo
+from cipherbed.server.accounts.schemas import NewToken, NewUser, Role
 from cipherbed.server.accounts.service import create_user
 from cipherbed.server.accounts.tables import Credential, Purpose, User
-from cipherbed.server.jobs.schemas import JobRequest, RunState
-from cipherbed.server.jobs.service import submit
-from cipherbed.server.jobs.tables import Job, Run
+from cipherbed.server.jobs.schemas import RunState
+from cipherbed.server.jobs.tables import Run
 from cipherbed.server.labs.service import create_lab
 from cipherbed.server.labs.tables import Board, Lab, Mode
 from cipherbed.server.queue.leases import leave
@@ -21,15 +20,6 @@ from cipherbed.server.queue.transitions import requeue
 from cipherbed_agent.files import write_atomically
 
 LAB = "local"
-STARTER = JobRequest(
-    name="Starter: four block ciphers on every board",
-    algorithms=["aes", "lea", "hight", "present"],
-    boards=["all"],
-    implementations=["portable"],
-    key_bits=[128],
-    basis="emulated",
-)
-
 _TOKEN = NewToken(name="cipherbed up")
 
 
@@ -76,8 +66,3 @@ def is_retired(db: Session, lab: Lab, unit: str) -> bool:
 
 def is_online(db: Session, lab: Lab, unit: str) -> bool:
     return bool(db.scalar(select(Board.online).where(Board.lab_id == lab.id, Board.offered_as == unit)))
-
-
-def queue_starter(db: Session, user: User) -> bool:
-    """Unless there has ever been a job."""
-    return not db.scalar(select(exists(Job))) and bool(submit(db, UserInfo.model_validate(user), STARTER))

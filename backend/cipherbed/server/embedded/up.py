@@ -4,12 +4,13 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from cipherbed.server.accounts.schemas import UserInfo
 from cipherbed.server.accounts.service import create_link
 from cipherbed.server.embedded import bootstrap
 from cipherbed.server.embedded.api import listen, serving
@@ -20,6 +21,7 @@ from cipherbed.server.embedded.processes import Child
 from cipherbed.server.migrate import migrate
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
+from cipherbed.server.starter import service as starter
 from cipherbed_agent.board_types import board_types
 from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.files import write_atomically
@@ -35,12 +37,14 @@ class Service:
     sign_in_link: str
     units: list[str]
     """Those that came online."""
-    starter_queued: bool
+    begin: Callable[[], None]
+    """What need not hold up the first page."""
     children: list[Child]
     lab: BuiltInLab
 
     def supervise(self) -> None:
         """Until a signal's handler raises."""
+        self.begin()
         while True:
             for child in self.children:
                 if complaint := child.revive():
@@ -50,7 +54,7 @@ class Service:
 
 
 @contextmanager
-def embedded_service(folder: DataFolder, port: int, starter: bool) -> Iterator[Service]:
+def embedded_service(folder: DataFolder, port: int, with_starter: bool) -> Iterator[Service]:
     """Use it from the main thread: the children end with the thread that started them."""
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port))
@@ -67,7 +71,8 @@ def embedded_service(folder: DataFolder, port: int, starter: bool) -> Iterator[S
             admin_token = bootstrap.admin_token(db, admin, folder.run / "token")
             link = create_link(db, admin.id)
             bootstrap.resume(db, lab, list(board_types()))
-            starter_queued = starter and bootstrap.queue_starter(db, admin)
+            if not with_starter:
+                starter.stop(db, "`up` was started with --no-starter")
         url = stack.enter_context(serving(runtime, listener))
 
         builder, boards = _builder(folder, settings), BuiltInLab(runtime, lab, partial(_board, folder, url))
@@ -79,9 +84,14 @@ def embedded_service(folder: DataFolder, port: int, starter: bool) -> Iterator[S
 
         stack.callback(folder.env.unlink, missing_ok=True)
         write_atomically(folder.env, f"CIPHERBED_URL={url}\nCIPHERBED_TOKEN={admin_token}\n".encode())
-        yield Service(
-            url, url + link.path, units, starter_queued, [postgres.child, redis.child, builder], boards
-        )
+        begin = partial(_begin_starter, runtime) if with_starter else lambda: None
+        yield Service(url, url + link.path, units, begin, [postgres.child, redis.child, builder], boards)
+
+
+def _begin_starter(runtime: Runtime) -> None:
+    can_build = [slug for slug, board in board_types().items() if starter.has_compiler(board)]
+    with runtime.transaction(notify=True) as db:
+        starter.start(db, UserInfo.model_validate(bootstrap.admin(db)), can_build)
 
 
 def _worker(folder: DataFolder, name: str, arguments: list[str], **settings: str) -> Child:

@@ -49,8 +49,10 @@ def _jobs_holding(db: Session, budget: Constraints, specs: Sequence[RunSpec]) ->
     """For each run, an unfinished job that has it already."""
     if not specs:
         return []
-    unfinished = select(Run.spec, Run.job_id).where(
-        Run.state != RunState.FINISHED, Run.board_type == specs[0].board, Run.upload_id.is_(None)
+    unfinished = (
+        select(Run.spec, Run.job_id)
+        .where(Run.state != RunState.FINISHED, Run.board_type == specs[0].board, Run.upload_id.is_(None))
+        .where(~Run.background)
     )
     if budget.basis:
         unfinished = unfinished.where(Run.wanted_basis == budget.basis)

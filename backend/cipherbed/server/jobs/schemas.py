@@ -87,6 +87,7 @@ class JobSummary(Output):
     finished_runs: int
     progress: float = Field(description="From 0 to 1")
     outcomes: dict[Outcome, int]
+    background: bool = Field(default=False, description="It is the starter, which gives way to all others")
     gate_passed: bool | None = Field(description="By every gate that has passed or failed it; else none")
 
 

@@ -41,6 +41,11 @@ class Job(Table):
     deleted: Mapped[bool] = mapped_column(default=False)
     """Nothing is left of it but runs that gave results of the library."""
 
+    starter_library: Mapped[str | None]
+    """In a starter job, the digest of the library that it measures."""
+    paused: Mapped[bool] = mapped_column(default=False)
+    """Only a starter job can be."""
+
     owner: Mapped[User] = relationship(lazy="joined", innerjoin=True)
     upload: Mapped[Upload | None] = relationship()
 
@@ -72,6 +77,8 @@ class Run(Table):
     spec: Mapped[RunSpec] = mapped_column(Stored(RunSpec))
     upload_id: Mapped[int | None] = mapped_column(ForeignKey("upload.id"), index=True)
     urgent: Mapped[bool] = mapped_column(default=False)
+    background: Mapped[bool] = mapped_column(default=False)
+    """It is the starter's: it gives way to every other run, even after it has begun."""
 
     # What a board must be, to take the run. None allows any.
     board_type: Mapped[str]

@@ -168,6 +168,7 @@ def _summaries(db: Session, jobs: Sequence[Job]) -> list[JobSummary]:
                 finished_runs=finished,
                 progress=round(sum(row.progress for row in rows) / total, 4),
                 outcomes=outcomes,
+                background=job.starter_library is not None,
                 gate_passed=gated.get(job.id),
             )
         )

@@ -75,7 +75,7 @@ def _place(db: Session, job: Job, urgent: bool, *queue: ColumnElement[bool]) -> 
     """At the latest, as things stand: owners take turns, so each other one may get one more than this."""
     lines = db.execute(
         select(Run.owner_id, Run.urgent, func.count(), func.count().filter(Run.job_id < job.id))
-        .where(*queue)
+        .where(*queue, Run.background == (job.starter_library is not None))
         .group_by(Run.owner_id, Run.urgent)
     ).all()
     own = sum(older for owner, theirs, _, older in lines if (owner, theirs) == (job.owner_id, urgent))

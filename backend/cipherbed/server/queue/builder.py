@@ -21,6 +21,7 @@ from cipherbed.server.jobs.tables import ImageFile, Run, Work
 from cipherbed.server.kit.database import after
 from cipherbed.server.kit.text import log_tail
 from cipherbed.server.labs.tables import Board
+from cipherbed.server.queue.background import must_give_way
 from cipherbed.server.queue.scheduler import lock_runs, next_build
 from cipherbed.server.queue.task_process import OverLimit, TaskRunner, Unwanted
 from cipherbed.server.queue.tasks import PackedSource, prepare_run
@@ -42,9 +43,13 @@ class Builder:
         self._current: tuple[Run, float] | None = None
 
     def slow_run(self, seconds: float) -> Run | None:
-        """The run that it has been preparing for longer than this."""
+        """The run that it has been preparing for longer than this, or one of the starter's."""
         current = self._current
-        return current[0] if current and time.monotonic() - current[1] > seconds else None
+        return (
+            current[0]
+            if current and (current[0].background or time.monotonic() - current[1] > seconds)
+            else None
+        )
 
     def build_next(self, overtaking: Run | None = None) -> bool:
         """False if nothing was pending."""
@@ -57,7 +62,7 @@ class Builder:
             file = run.upload.file if run.upload else None
             source = PackedSource(file.archive, file.summary.name, file.digest) if file else None
 
-        wanted = renewing(runtime, partial(_renew, runtime, ours))
+        wanted = renewing(runtime, partial(_renew, runtime, run, ours))
         self._current = run, time.monotonic()
         made = self._prepare(run, source, wanted)
         self._current = None
@@ -101,7 +106,11 @@ def renewing(runtime: Runtime, renew: Callable[[], bool]) -> Callable[[], bool]:
     return wanted
 
 
-def _renew(runtime: Runtime, ours: ColumnElement[bool]) -> bool:
+def _renew(runtime: Runtime, run: Run, ours: ColumnElement[bool]) -> bool:
+    if run.background:
+        with runtime.snapshot() as db:
+            if must_give_way(db, run):
+                return False
     with runtime.direct.connect() as connection:
         renewal = update(Run).where(ours).values(lease_until=after(runtime.settings.lease_seconds))
         return bool(connection.execute(renewal).rowcount)

@@ -16,6 +16,7 @@ from cipherbed.server.kit.database import after
 from cipherbed.server.kit.text import log_tail, storable
 from cipherbed.server.labs import health
 from cipherbed.server.labs.tables import Board
+from cipherbed.server.queue.background import must_give_way
 from cipherbed.server.queue.presence import SEEN, BoardCaller
 from cipherbed.server.queue.scheduler import next_run
 from cipherbed.server.queue.transitions import finish, requeue, retry_or_fail
@@ -39,6 +40,7 @@ _ATTEMPT = _ITS_RUN.where(*_THIS_ATTEMPT)
 _RENEW = (
     update(Run)
     .where(*_THIS_ATTEMPT, Run.state == RunState.RUNNING, Run.reported_attempt != Run.attempt)
+    .where(~Run.background)
     .where(Run.board_id == select(SEEN.returning(Board.id).cte("seen").c.id).scalar_subquery())
     .values(progress=bindparam("done"), lease_until=after(0) + bindparam("lease_for", type_=Interval))
 )
@@ -101,6 +103,9 @@ def renew(db: Session, settings: Settings, board: Board, run_id: int, heartbeat:
     run = _newest_attempt(db, board, run_id, heartbeat.attempt)
     if run is None or run.state == RunState.FINISHED or run.reported_attempt == run.attempt:
         return False
+    if must_give_way(db, run, board):
+        _take_back(run)
+        return False
     if run.state == RunState.QUEUED and (_held_by(db, board) or not board.in_service):
         return False
     run.state, run.progress = RunState.RUNNING, heartbeat.progress
@@ -152,8 +157,12 @@ def _judged(run: Run, expected: object, observations: Observations) -> Result:
 def reclaim_run(db: Session, board: Board) -> None:
     """Its run returns to the queue, with no fault counted."""
     for run in _held_by(db, board):
-        requeue(run)
-        run.reported_attempt = run.attempt  # So that a heartbeat still on its way cannot take the run back.
+        _take_back(run)
+
+
+def _take_back(run: Run) -> None:
+    requeue(run)
+    run.reported_attempt = run.attempt  # So that a heartbeat still on its way cannot take the run back.
 
 
 def leave(db: Session, board: Board) -> None:

@@ -15,9 +15,13 @@ from cipherbed.server.jobs.schemas import RunState
 from cipherbed.server.jobs.tables import Run
 from cipherbed.server.kit.database import after
 from cipherbed.server.labs.tables import Board
+from cipherbed.server.queue.background import next_background
 from cipherbed.server.settings import Settings
+from cipherbed_agent.contract import Basis
 
-_HELD = select(func.count()).where(Run.state == RunState.RUNNING, Run.owner_id == bindparam("owner"))
+_HELD = select(func.count()).where(
+    Run.state == RunState.RUNNING, ~Run.background, Run.owner_id == bindparam("owner")
+)
 
 
 class _Queue:
@@ -32,12 +36,12 @@ class _Queue:
         other = aliased(Run)
         held = (
             select(other.owner_id, func.count().label("runs"))
-            .where(other.state == holding)
+            .where(other.state == holding, ~other.background)
             .group_by(other.owner_id)
             .subquery()
         )
         runs_held = func.coalesce(held.c.runs, 0)
-        line = select(Run).where(eligible).order_by(Run.urgent.desc(), Run.id).limit(1)
+        line = select(Run).where(eligible, ~Run.background).order_by(Run.urgent.desc(), Run.id).limit(1)
         head = line.with_only_columns(Run.id, Run.urgent).where(Run.owner_id == User.id).lateral()
         self._owners = (
             select(User.id, runs_held, User.most_boards, head.c.urgent)
@@ -94,13 +98,16 @@ _RUNS = _Queue(and_(Run.state == RunState.QUEUED, can_take(_board)), RunState.RU
 
 
 def next_build(db: Session, settings: Settings, token: str, overtaking: Run | None = None) -> Run | None:
-    """A run that is `overtaking` another is of another owner, or more urgent."""
-    return _BUILDS.take(db, {}, token, settings, overtaking=overtaking)
+    """A run that is `overtaking` another is of another owner, or more urgent. Any may pass the starter's."""
+    if overtaking and not overtaking.background:
+        return _BUILDS.take(db, {}, token, settings, overtaking=overtaking)
+    return _BUILDS.take(db, {}, token, settings) or next_background(db, settings, token)
 
 
 def next_run(db: Session, settings: Settings, board: Board, token: str) -> Run | None:
     facts = {f"its_{name}": getattr(board, name) for name in _board.asked}
-    return _RUNS.take(db, facts, token, settings, capped=True)
+    run = _RUNS.take(db, facts, token, settings, capped=True)
+    return run or (None if board.basis is Basis.MEASURED else next_background(db, settings, token, board))
 
 
 def boards_held(db: Session, owner_id: int) -> int:

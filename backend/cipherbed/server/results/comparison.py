@@ -24,10 +24,10 @@ from cipherbed.compare.view import (
     MAIN_OPERATIONS,
     MESSAGE,
     ON_ONE_BOARD,
+    OPERATION,
     SETUPS,
     WHOLE_MESSAGE,
     View,
-    operation_of,
 )
 from cipherbed.export.report import Report
 from cipherbed.server.accounts.auth import Caller
@@ -38,6 +38,7 @@ from cipherbed.server.results.published import published_cells
 from cipherbed.server.results.reading import Condition, matching, read_cells, visible, visible_code
 from cipherbed.server.results.tables import LatestResult
 from cipherbed.server.uploads.versions import have_older
+from cipherbed_agent.board_types import board_types
 
 
 def _doing(operation: str) -> Condition:
@@ -75,9 +76,14 @@ class ComparisonReader:
         cells = [
             cell
             for cell in (published_cells() if view.published else ())
-            if cell.operation in (operation_of(cell.kind, operation), *setups) and view.takes_facets(cell)
+            if (view.shows(cell.kind, cell.operation) or cell.operation in setups) and view.takes_facets(cell)
         ]
 
+        wanted = _doing(operation)
+        if OPERATION in view.across:
+            wanted = LatestResult.operation.in_(view.operations) if view.operations else true()
+        if view.one_per_cpu and not view.board and view.view not in ON_ONE_BOARD:
+            where.append(LatestResult.board.in_(self._one_board_per_core([*where, wanted])))
         boards = {cell.board for cell in cells}
         if view.view in ON_ONE_BOARD:
             boards.update(
@@ -90,8 +96,8 @@ class ComparisonReader:
             view, cells = view.model_copy(update={"on": on}), [cell for cell in cells if cell.board == on]
             where.append(LatestResult.board == on if on else false())
 
-        wanted, several = _doing(operation), False
-        if not view.bytes and view.view != "length":
+        several = False
+        if not view.bytes and view.view != "length" and "bytes" not in view.across:
             usual, several = self._usual_lengths([*where, wanted], cells)
             cells = [cell for cell in cells if cell.length in (None, *usual.get(cell.algorithm, ()))]
             wanted = and_(wanted, _at_lengths(usual))
@@ -158,6 +164,16 @@ class ComparisonReader:
         return next(
             (name for name in (*MAIN_OPERATIONS, *sorted(offered)) if name in offered), MAIN_OPERATIONS[0]
         )
+
+    def _one_board_per_core(self, where: list[Condition]) -> list[str]:
+        """Of board types that would show the same cycles, the one with the most results."""
+        query = (
+            visible(self._code, LatestResult.board, func.count()).where(*where).group_by(LatestResult.board)
+        )
+        counts = sorted(self.db.execute(query), key=lambda row: (-row[1], board_order(row.board)))
+        types = board_types()
+        cores = grouped(counts, lambda row: types[row.board].core if row.board in types else row.board)
+        return [rows[0].board for rows in cores.values()]
 
     def _usual_lengths(self, where: list[Condition], papers: list[Cell]) -> tuple[dict[str, set[int]], bool]:
         """For each algorithm; and whether any is left out."""

@@ -37,7 +37,9 @@ def _lacking(db: Session, missing: Sequence[MissingRun]) -> tuple[list[tuple[Run
     if not wanted:
         return [], 0
     unfinished = select(Run.spec, Run.wanted_basis).where(
-        Run.state != RunState.FINISHED, Run.board_type.in_({spec.board for spec, _ in wanted})
+        Run.state != RunState.FINISHED,
+        ~Run.background,
+        Run.board_type.in_({spec.board for spec, _ in wanted}),
     )
     coming = grouped(db.execute(unfinished), lambda run: (run.spec.variant.label, run.spec.board))
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from cipherbed.catalog.library import load_catalog
 from cipherbed.compare.labels import DIGEST_SHOWN
-from cipherbed.compare.view import View
+from cipherbed.compare.view import MAX_ROWS, View
 from cipherbed.errors import InputError
 from cipherbed.export.reassess import reassessed
 from cipherbed.export.report import Report
@@ -42,10 +42,17 @@ def freeze(db: Session, caller: Caller, view: View) -> NewPermalink:
     report = ComparisonReader(db, None, view).report()
     if not report.cells:
         raise InputError("This view has no results that everyone may see, so there is nothing to freeze.")
-    content = f"{caller.user.id} {report.model_dump_json(exclude={'made_at'})}"
+    whole = None
+    if report.comparison.shown < report.comparison.total:
+        whole = ComparisonReader(db, None, view.model_copy(update={"limit": MAX_ROWS})).report()
+    content = " ".join(
+        [str(caller.user.id), *(r.model_dump_json(exclude={"made_at"}) for r in (report, whole) if r)]
+    )
     permalink_id = hashlib.sha256(content.encode()).hexdigest()[:ID_DIGITS]
-    values = {"id": permalink_id, "owner_id": caller.user.id, "report": report, "run_ids": list(report.runs)}
-    db.execute(insert(Permalink).values(values).on_conflict_do_nothing())
+    values = {"id": permalink_id, "owner_id": caller.user.id, "report": report, "whole_report": whole}
+    db.execute(
+        insert(Permalink).values(values | {"run_ids": list((whole or report).runs)}).on_conflict_do_nothing()
+    )
     seen = {
         entry.cell for row in ComparisonReader(db, caller, view).comparison().rows for entry in row.entries
     }
@@ -98,12 +105,14 @@ def withdraw(db: Session, run_ids: set[int]) -> None:
     """Take these runs' figures out of every permalink, for good."""
     for permalink in db.scalars(select(Permalink).where(holding(run_ids)).with_for_update()).all():
         permalink.report = without_runs(permalink.report, run_ids)
-        permalink.run_ids = list(permalink.report.runs)
+        permalink.whole_report = permalink.whole_report and without_runs(permalink.whole_report, run_ids)
+        permalink.run_ids = list((permalink.whole_report or permalink.report).runs)
 
 
-def frozen(db: Session, permalink_id: str) -> Report:
+def frozen(db: Session, permalink_id: str, every_row: bool = False) -> Report:
     """Without the sources that are private now. They stay in storage, in case they are published again."""
-    report = _existing(db, permalink_id).report
+    permalink = _existing(db, permalink_id)
+    report = (every_row and permalink.whole_report) or permalink.report
     run_ids = [cell.run_id for cell in report.cells.values() if cell.source]
     private = db.scalars(select(Run.id).where(Run.id.in_(run_ids), ~run_visible(None)))
     return reassessed(_without_private_names(db, without_runs(report, set(private))))
@@ -126,7 +135,11 @@ def _without_private_names(db: Session, report: Report) -> Report:
     algorithms = {*catalog, *(one.algorithm for one in sources), *(cell.algorithm for cell in cells)}
     implementations = {name for one in catalog.values() for name in one.manifest.implementations}
     implementations |= {one.implementation for one in sources} | {cell.implementation for cell in cells}
+    is_public = (view.relative_to or "").partition("/")[0] in algorithms and any(
+        f"{row.id}/".startswith(f"{view.relative_to}/") for row in comparison.rows
+    )
     filters = {
+        "relative_to": view.relative_to if is_public else None,
         "algorithm": [name for name in view.algorithm if name in algorithms],
         "implementation": [name for name in view.implementation if name in implementations],
         "source": [digest for digest in view.source if digest in {one.source for one in sources}],

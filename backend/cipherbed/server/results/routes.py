@@ -107,7 +107,7 @@ def delete_permalink(permalink_id: PermalinkId, caller: Viewer, server: Server) 
 async def export_permalink(
     permalink_id: PermalinkId, extension: Extension, caller: Reader, server: Server, request: Request
 ) -> Response:
-    page = permalinks.path_of(permalink_id)
+    page, every_row = permalinks.path_of(permalink_id), FORMATS[extension].every_row
     return await export(
-        server, caller, request, extension, page, lambda db: permalinks.frozen(db, permalink_id)
+        server, caller, request, extension, page, lambda db: permalinks.frozen(db, permalink_id, every_row)
     )

@@ -48,5 +48,7 @@ class Permalink(Table):
     id: Mapped[str] = mapped_column(primary_key=True)
     owner_id: Mapped[int] = mapped_column(ForeignKey("account.id"))
     report: Mapped[Report] = mapped_column(Stored(Report))
+    whole_report: Mapped[Report | None] = mapped_column(Stored(Report), deferred=True)
+    """With every row, if the page shows only the first."""
     run_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
     """Those behind its figures."""

@@ -10,6 +10,7 @@ from cipherbed.compare.cell import Cell
 from cipherbed.compare.comparison import Comparison, Entry, Row
 from cipherbed.compare.labels import DIGEST_SHOWN, source_tag
 from cipherbed.compare.metrics import METRICS, Metric
+from cipherbed.compare.pivot import RELATIVE
 from cipherbed.compare.warnings import caveats
 from cipherbed.export.report import Report
 
@@ -23,7 +24,7 @@ def without_runs(report: Report, run_ids: Collection[int]) -> Report:
     if not gone:
         return report
     cells = {key: cell for key, cell in report.cells.items() if cell.run_id not in run_ids}
-    old = report.comparison
+    old = _without_ratios(report.comparison)
     tags = {source_tag(cell.source, cell.credit) for cell in gone if cell.source}
 
     rows, withdrawn = [], 0
@@ -64,6 +65,21 @@ def without_runs(report: Report, run_ids: Collection[int]) -> Report:
     )
     runs = {run_id: run for run_id, run in report.runs.items() if run_id not in run_ids}
     return report.model_copy(update={"comparison": comparison, "cells": cells, "runs": runs})
+
+
+def _without_ratios(comparison: Comparison) -> Comparison:
+    """They could be ratios to a row that is gone, and so give its figures away."""
+    at = next((at for at, measure in enumerate(comparison.measures) if measure.name == RELATIVE), None)
+    if at is None:
+        return comparison
+    copy = comparison.model_copy(
+        deep=True, update={"view": comparison.view.model_copy(update={"relative_to": None})}
+    )
+    del copy.measures[at]
+    for entry in (entry for row in copy.rows for entry in row.entries if entry.figures):
+        del entry.figures[at]
+    copy.notes[:] = [note for note in copy.notes if not note.startswith("Relative figures")]
+    return copy
 
 
 def _metric(comparison: Comparison) -> Metric:

@@ -6,6 +6,7 @@ import type { Comparison } from "@/api/types";
 import { useRole } from "@/features/auth/queries";
 import { JobBar } from "@/features/jobs/parts";
 import { useJobUnderWay, useLiveResults } from "@/features/jobs/queries";
+import { StarterProgress, useStarter } from "@/features/jobs/Starter";
 import { keysOf } from "@/lib/lists";
 import { oneOf, type Search } from "@/lib/search";
 import { JobLink } from "@/ui/links";
@@ -19,10 +20,12 @@ import { Filters } from "./Filters";
 import { useComparison } from "./queries";
 import { Result } from "./Result";
 import { Toolbar } from "./Toolbar";
-import { DISPLAYS, FILTERS, queryOf, switchTo } from "./view";
+import { type Change, DISPLAYS, FILTERS, queryOf, switchTo, withOpeningView } from "./view";
 
 export function ComparePage() {
-  const [search, change] = useUrlState();
+  const [inUrl, changeUrl] = useUrlState();
+  const search = withOpeningView(inUrl);
+  const change: Change = (changed) => changeUrl({ ...search, ...changed });
   const query = queryOf(search);
   const result = useComparison(query);
   const drawn = Boolean(result.data?.rows.length);
@@ -40,6 +43,7 @@ export function ComparePage() {
         </>
       }
     >
+      <StarterProgress />
       <div className={classes.layout}>
         <Filters search={search} comparison={result.data} waiting={result.isPending} onChange={change} />
         <Stack gap="sm" miw={0}>
@@ -90,12 +94,17 @@ function Progress() {
 }
 
 function NoResults({ search, comparison }: { search: Search; comparison: Comparison }) {
-  const waiting = useJobUnderWay();
+  const starter = useStarter();
+  const waiting = useJobUnderWay() ?? (starter && !starter.paused && starter.done < starter.total);
   const maySubmit = useRole("member");
   if (comparison.notes.some((note) => note.includes("is left out")))
     return <Empty title="These results have no such figure">Choose another metric or board.</Empty>;
   if (comparison.view.view === "slowdown" && comparison.boards.length > 0)
-    return <Empty title="This needs cycle counts from two boards" />;
+    return (
+      <Empty title="This needs cycle counts from two boards">
+        {maySubmit ? "The button above queues the missing runs." : "A member can queue the missing runs."}
+      </Empty>
+    );
   if (keysOf(FILTERS).some((name) => search[name]) || search.operation) {
     return (
       <Empty title="No result matches these filters">

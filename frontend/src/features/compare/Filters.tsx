@@ -4,13 +4,14 @@ import { useDisclosure } from "@mantine/hooks";
 import type { Catalog, Comparison, Schemas } from "@/api/types";
 import { algorithmChoices, kindsOf } from "@/features/catalog/kinds";
 import { useCatalog } from "@/features/catalog/queries";
+import { filterAlgorithms } from "@/features/catalog/search";
 import { sentence, words } from "@/lib/format";
 import { keysOf, unique } from "@/lib/lists";
 import type { Search } from "@/lib/search";
 
 import classes from "./compare.module.css";
 import { useChoices } from "./queries";
-import { type Change, type Filter, FILTERS, LINKED, listOf } from "./view";
+import { type Change, type Filter, FILTERS, LINKED, listOf, MAIN_FILTERS, MORE_FILTERS } from "./view";
 
 interface Props {
   search: Search;
@@ -67,12 +68,46 @@ function choicesOf(
   }
 }
 
+function operations(names: string[]): ComboboxData {
+  return unique(names).map((value) => ({
+    value,
+    label: value === "message" ? "Whole message" : sentence(words(value)),
+  }));
+}
+
 export function Filters({ search, comparison, waiting, onChange }: Props) {
   const [opened, { toggle }] = useDisclosure();
   const known = { catalog: useCatalog(!waiting).data, stored: useChoices(search, !waiting).data, comparison };
   const { view } = search;
   const set = keysOf(FILTERS).filter((filter) => search[filter]);
   const operation = search.operation || (comparison?.view.operation ?? "encrypt");
+  const folded = [...MORE_FILTERS, "published", "versions"].filter((name) => search[name]).length;
+
+  const choose = (filter: Exclude<Filter, (typeof LINKED)[number]>) => (
+    <MultiSelect
+      key={filter}
+      size="xs"
+      searchable
+      filter={filter === "algorithm" ? filterAlgorithms : undefined}
+      label={FILTERS[filter]}
+      data={choicesOf(filter, search, known)}
+      value={listOf(search[filter])}
+      placeholder={
+        search[filter]
+          ? undefined
+          : filter === "bytes" && view !== "length" && !listOf(search.columns).includes("bytes")
+            ? "Nearest to 128"
+            : "All"
+      }
+      nothingFoundMessage="None"
+      styles={{ inputField: { minWidth: 16 } }}
+      comboboxProps={{ keepMounted: false }}
+      // Another kind has other operations, of which the server knows the main one.
+      onChange={(values) =>
+        onChange({ [filter]: values.join(","), ...(filter === "kind" && { operation: "" }) })
+      }
+    />
+  );
 
   return (
     <aside aria-label="Filters">
@@ -87,16 +122,24 @@ export function Filters({ search, comparison, waiting, onChange }: Props) {
         Filters{set.length > 0 && ` (${set.length} set)`}
       </Button>
       <div className={classes.filters} data-opened={opened || undefined}>
-        <NativeSelect
-          size="xs"
-          label="Operation"
-          value={operation}
-          data={unique([...(known.stored?.operation ?? []), "message", operation]).map((value) => ({
-            value,
-            label: value === "message" ? "Whole message" : sentence(words(value)),
-          }))}
-          onChange={(event) => onChange({ operation: event.target.value })}
-        />
+        {listOf(search.columns).includes("operation") ? (
+          <MultiSelect
+            size="xs"
+            label="Operations"
+            placeholder={search.operations ? undefined : "All"}
+            value={listOf(search.operations)}
+            data={operations([...(known.stored?.operation ?? []), ...listOf(search.operations)])}
+            onChange={(values) => onChange({ operations: values.join(",") })}
+          />
+        ) : (
+          <NativeSelect
+            size="xs"
+            label="Operation"
+            value={operation}
+            data={operations([...(known.stored?.operation ?? []), "message", operation])}
+            onChange={(event) => onChange({ operation: event.target.value })}
+          />
+        )}
         {LINKED.filter((name) => search[name]).map((name) => (
           <Checkbox
             key={name}
@@ -106,32 +149,7 @@ export function Filters({ search, comparison, waiting, onChange }: Props) {
             onChange={() => onChange({ [name]: "" })}
           />
         ))}
-        {keysOf(FILTERS)
-          .filter((filter) => filter !== "fits" && filter !== "source")
-          .map((filter) => (
-            <MultiSelect
-              key={filter}
-              size="xs"
-              searchable
-              label={FILTERS[filter]}
-              data={choicesOf(filter, search, known)}
-              value={listOf(search[filter])}
-              placeholder={
-                search[filter]
-                  ? undefined
-                  : filter === "bytes" && view !== "length"
-                    ? "Nearest to 128"
-                    : "All"
-              }
-              nothingFoundMessage="None"
-              styles={{ inputField: { minWidth: 16 } }}
-              comboboxProps={{ keepMounted: false }}
-              // Another kind has other operations, of which the server knows the main one.
-              onChange={(values) =>
-                onChange({ [filter]: values.join(","), ...(filter === "kind" && { operation: "" }) })
-              }
-            />
-          ))}
+        {MAIN_FILTERS.map(choose)}
         {view !== "sweep" && view !== "pareto" && (
           <Checkbox
             size="xs"
@@ -140,20 +158,34 @@ export function Filters({ search, comparison, waiting, onChange }: Props) {
             onChange={(event) => onChange({ best: String(event.target.checked) })}
           />
         )}
-        <Checkbox
-          size="xs"
-          label="Published figures"
-          checked={search.published === "true"}
-          onChange={(event) => onChange({ published: event.target.checked ? "true" : "" })}
-        />
-        {!search.source && (
+        {!search.board && !comparison?.view.on && (
           <Checkbox
             size="xs"
-            label="Older versions of sources"
-            checked={search.versions === "all"}
-            onChange={(event) => onChange({ versions: event.target.checked ? "all" : "" })}
+            label="One board of each CPU"
+            checked={search.one_per_cpu === "true"}
+            onChange={(event) => onChange({ one_per_cpu: String(event.target.checked) })}
           />
         )}
+        <details className={classes.more} open={folded > 0 || undefined}>
+          <summary>More filters{folded > 0 && ` (${String(folded)} set)`}</summary>
+          <div>
+            {MORE_FILTERS.map(choose)}
+            <Checkbox
+              size="xs"
+              label="Published figures"
+              checked={search.published === "true"}
+              onChange={(event) => onChange({ published: event.target.checked ? "true" : "" })}
+            />
+            {!search.source && (
+              <Checkbox
+                size="xs"
+                label="Older versions of sources"
+                checked={search.versions === "all"}
+                onChange={(event) => onChange({ versions: event.target.checked ? "all" : "" })}
+              />
+            )}
+          </div>
+        </details>
         {set.length > 0 && (
           <Anchor
             component="button"

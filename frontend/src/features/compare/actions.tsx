@@ -8,7 +8,15 @@ import { keysOf } from "@/lib/lists";
 
 import { useFreeze, useMissing, useQueueMissing } from "./queries";
 
-const FORMATS = { svg: "SVG", png: "PNG", csv: "CSV", json: "JSON", md: "Markdown", tex: "LaTeX" };
+const FORMATS = {
+  svg: "SVG",
+  png: "PNG",
+  pdf: "PDF",
+  csv: "CSV",
+  json: "JSON",
+  md: "Markdown",
+  tex: "LaTeX",
+};
 
 function Refusal({ title, of }: { title: string; of: { error: Error | null; reset: () => void } }) {
   return (

@@ -56,6 +56,10 @@ export type Filter = keyof typeof FILTERS;
 /** Links from other pages set these, and the user can only clear them. */
 export const LINKED = ["fits", "source"] as const;
 
+/** The others are folded away. */
+export const MAIN_FILTERS = ["kind", "algorithm", "board", "key_bits", "bytes"] as const;
+export const MORE_FILTERS = ["implementation", "language", "option", "basis", "leaks"] as const;
+
 export const MAX_ROWS = 2000;
 
 const SETTINGS = [
@@ -70,7 +74,16 @@ const SETTINGS = [
   "best",
   "published",
   "versions",
+  "columns",
+  "operations",
+  "relative_to",
+  "one_per_cpu",
 ];
+
+/** What the page opens on: each algorithm's best implementation, on one board of each CPU. */
+export function withOpeningView(search: Search): Search {
+  return queryOf(search) ? search : { ...search, best: "true", one_per_cpu: "true" };
+}
 
 /** Without what mailers and trackers add to a link. */
 export function queryOf(search: Search): string {
@@ -84,7 +97,17 @@ export function listOf(text: string | undefined): string[] {
 
 /** Drops the settings that mean something else in the next view. */
 export function switchTo(view: Display): Search {
-  return { view: view === "bars" ? "" : view, x: "", limit: "", sort: "", scale: "", on: "" };
+  const dropped = {
+    x: "",
+    limit: "",
+    sort: "",
+    scale: "",
+    on: "",
+    columns: "",
+    operations: "",
+    relative_to: "",
+  };
+  return { view: view === "bars" ? "" : view, ...dropped };
 }
 
 /** How far along an axis a value lies, from 0 to 1. */
@@ -101,8 +124,14 @@ export function nameOf(row: Row): string {
 export function linesOf({ measures }: Comparison, row: Row, column: Column, entry: Entry): string[] {
   return [
     nameOf(row),
-    [column.title, column.basis_text || column.basis, row.x?.text, entry.label].filter(Boolean).join(", "),
-    ...entry.figures.map((figure, at) => figure && `${measures[at]?.title ?? ""}: ${figure.text}`),
+    [column.title, column.basis_text || column.basis, column.setting, row.x?.text, entry.label]
+      .filter(Boolean)
+      .join(", "),
+    ...entry.figures.map(
+      (figure, at) =>
+        figure &&
+        `${(at === 0 && column.memory ? column.setting : measures[at]?.title) ?? ""}: ${figure.text}`,
+    ),
     entry.reason ?? entry.gap,
     ...entry.facts,
     ...[row.status, ...entry.marks].map((mark) => mark !== "sound" && `Marked ${mark}`),

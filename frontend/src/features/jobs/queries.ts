@@ -23,10 +23,12 @@ export function useJobs(page: number, mine: boolean) {
   return useQuery(jobList({ ...paged(page), mine }));
 }
 
-/** Visitors cannot see jobs. */
+/** Without the starter, which has a bar of its own. Visitors cannot see jobs. */
 function useRecentJobs(): Job[] | undefined {
   const signedIn = useUser() !== undefined;
-  return useQuery({ ...jobList({ limit: RECENT_JOBS }), enabled: signedIn }).data?.items;
+  return useQuery({ ...jobList({ limit: RECENT_JOBS }), enabled: signedIn }).data?.items.filter(
+    (job) => !job.background,
+  );
 }
 
 /** The oldest, if there are several. */

@@ -4,7 +4,7 @@ import { Fragment } from "react";
 import { NO_FIGURE } from "@/lib/format";
 import { Scrolling } from "@/ui/Scrolling";
 
-import { placed } from "../view";
+import { type Column, placed } from "../view";
 import classes from "./displays.module.css";
 import { ColumnLabel, type DisplayProps, EntryLink, Gap, RowHead, SortHead, variables } from "./parts";
 
@@ -54,10 +54,17 @@ export function Heat(props: DisplayProps) {
   );
 }
 
-/** Every measure on every board. */
+function sameBoard(one: Column, other: Column): boolean {
+  return one.board === other.board && one.basis === other.basis && one.detail === other.detail;
+}
+
+/** Every measure in every column. */
 export function Figures(props: DisplayProps) {
   const { comparison } = props;
   const { columns, measures } = comparison;
+  const boards = columns
+    .filter((column, at) => columns.findIndex((other) => sameBoard(column, other)) === at)
+    .map((column) => ({ column, count: columns.filter((other) => sameBoard(column, other)).length }));
   return (
     <Scrolling label="Table">
       <table className={classes.figures} aria-label={comparison.title}>
@@ -66,17 +73,22 @@ export function Figures(props: DisplayProps) {
             <SortHead {...props} by="name" rowSpan={2}>
               Algorithm
             </SortHead>
-            {columns.map((column) => (
-              <th key={column.id} scope="colgroup" colSpan={measures.length} className={classes.group}>
+            {boards.map(({ column, count }) => (
+              <th
+                key={column.id}
+                scope="colgroup"
+                colSpan={count * measures.length}
+                className={classes.group}
+              >
                 <ColumnLabel column={column} />
               </th>
             ))}
           </tr>
           <tr className={classes.measures}>
-            {columns.flatMap(({ id }) =>
+            {columns.flatMap(({ id, setting }) =>
               measures.map(({ name, title }, at) => (
                 <SortHead key={id + name} {...props} by={at ? `${id}:${name}` : id}>
-                  {title}
+                  {(at === 0 && setting) || title}
                 </SortHead>
               )),
             )}

@@ -1,0 +1,1 @@
+"""The job with which idle emulated boards measure the catalogue."""
