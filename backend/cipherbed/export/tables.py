@@ -44,9 +44,10 @@ def _block(comparison: Comparison, at: int) -> Block:
     headings = [measure.title for measure in comparison.measures]
     headings[0] = column.setting or headings[0]
     headings += {"pareto": ["On the front"], "histogram": ["Samples"]}.get(comparison.view.view, [])
-    has_labels = not column.memory and any(entry.label and entry.figures for entry in entries)
+    labels = _labels(comparison, at)
+    has_labels = any(labels)
 
-    def texts(entry: Entry) -> list[str]:
+    def texts(entry: Entry, label: str) -> list[str]:
         if not entry.figures:
             return [entry.gap or ""]
         found = [figure.text if figure else _NO_FIGURE for figure in entry.figures]
@@ -54,9 +55,20 @@ def _block(comparison: Comparison, at: int) -> Block:
             found.append("yes" if entry.front else "no")
         if entry.bins:
             found.append("; ".join(f"{one.text}: {one.count}" for one in entry.bins if one.count))
-        return [*found, entry.label or ""] if has_labels else found
+        return [*found, label] if has_labels else found
 
-    return Block(column, [*headings, *["Implementation"] * has_labels], [texts(entry) for entry in entries])
+    rows = [texts(entry, label) for entry, label in zip(entries, labels, strict=True)]
+    return Block(column, [*headings, *["Implementation"] * has_labels], rows)
+
+
+def _labels(comparison: Comparison, at: int) -> list[str]:
+    """If each row has one implementation in all of a board's columns, only the last column names it."""
+    column = comparison.columns[at]
+    own = [n for n, other in enumerate(comparison.columns) if board_of(other) == board_of(column)]
+    found = [{row.entries[n].label or "" for n in own if row.entries[n].figures} for row in comparison.rows]
+    if all(len(labels) <= 1 for labels in found):
+        return ["".join(labels) if at == own[-1] else "" for labels in found]
+    return [entry.label or "" if entry.figures else "" for entry in (row.entries[at] for row in comparison.rows)]
 
 
 def _markdown(text: str) -> str:
