@@ -68,7 +68,9 @@ def _labels(comparison: Comparison, at: int) -> list[str]:
     found = [{row.entries[n].label or "" for n in own if row.entries[n].figures} for row in comparison.rows]
     if all(len(labels) <= 1 for labels in found):
         return ["".join(labels) if at == own[-1] else "" for labels in found]
-    return [entry.label or "" if entry.figures else "" for entry in (row.entries[at] for row in comparison.rows)]
+    return [
+        entry.label or "" if entry.figures else "" for entry in (row.entries[at] for row in comparison.rows)
+    ]
 
 
 def _markdown(text: str) -> str:

@@ -22,7 +22,9 @@ AEADS = {"aes-gcm": 300, "ascon-aead128": 150, "chacha20-poly1305": 200}
 @pytest.fixture
 def aead(cell):
     def make(slug, length, aad=0, **own):
-        workload = {"bytes": length, "iv_bits": 128 if slug == "ascon-aead128" else 96} | ({"aad_bytes": aad} if aad else {})
+        workload = {"bytes": length, "iv_bits": 128 if slug == "ascon-aead128" else 96} | (
+            {"aad_bytes": aad} if aad else {}
+        )
         cycles = own.pop("cycles", AEADS.get(slug, 900) * (length + aad))
         return cell(
             slug,

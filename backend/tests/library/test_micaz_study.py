@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from cipherbed.bench.local_boards import LocalBoards, Wiring
+from cipherbed.catalog.library import load_catalog
 from cipherbed.studies.files import built_in
 from scripts.benchmarks.micaz_speedup import (
     MIN_EACH,
@@ -40,6 +41,8 @@ def test_the_fastest_and_the_portable_beat_table_2_within_the_limits(row, runs_o
     runs = runs_of(row)
     for run in (runs[0], next(run for run in runs if run.implementation == "portable")):
         assert packet_cycles(run) <= row.cycles
+        stated = load_catalog().algorithms[row.algorithm].manifest.implementations[run.implementation].leaks
+        assert {leak.kind for leak in run.leaks} <= set(stated)
         assert run.flash_bytes <= (16 if row.algorithm == "sosemanuk" else 8) * 1024
         if row.algorithm in TABLE_1:
             assert run.context_bytes <= TABLE_1[row.algorithm]
