@@ -29,7 +29,7 @@ typedef uint32_t cb_lane;
 /* The lane that begins at bit `n` of `low` and goes on in `high`. */
 CB_INLINE cb_lane cb_lane_window(cb_lane low, cb_lane high, uint8_t n)
 {
-    return n ? low >> n | high << (32 - n) : low;
+    return n ? low >> n ^ high << (32 - n) : low; /* XOR, so that each shift can join a sum as its operand */
 }
 
 #endif

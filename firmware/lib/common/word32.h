@@ -47,12 +47,15 @@ CB_INLINE void cb_store32_aligned(uint8_t *out, uint32_t word)
     *(cb_aliased_word *)(void *)out = word;
 }
 
+#define cb_store32_be_aligned(out, word) cb_store32_aligned(out, __builtin_bswap32(word))
+
 #else
 
 #define CB_WORD_ALIGNMENT 1
 #define CB_WORD_ALIGNED
 #define cb_load32_aligned cb_load32_le
 #define cb_store32_aligned cb_store32_le
+#define cb_store32_be_aligned cb_store32_be
 
 #endif
 

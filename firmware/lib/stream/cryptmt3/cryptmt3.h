@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_CRYPTMT3_KEY_BITS
 #define CB_CRYPTMT3_KEY_BITS 128
 #elif CB_CRYPTMT3_KEY_BITS != 128 && CB_CRYPTMT3_KEY_BITS != 256
@@ -30,7 +32,7 @@ typedef struct {
     uint8_t ring_position;
     uint8_t starting; /* until the ring is full */
     uint8_t left;
-    uint8_t block[16];
+    uint8_t block[16] CB_WORD_ALIGNED;
     uint8_t key[CB_CRYPTMT3_KEY_BITS / 8];
     cb_cryptmt3_quad starter[CB_CRYPTMT3_STARTER_QUADS];
     cb_cryptmt3_quad ring[CB_CRYPTMT3_RING_QUADS];

@@ -26,6 +26,44 @@ CB_INLINE uint32_t blend(const quad *q, uint8_t i, uint8_t shift, uint8_t other)
     return cb_shr32(q->word[i], shift) ^ q->word[other];
 }
 
+#if CB_WORD32
+
+/* By single words, which can then stay in registers. */
+CB_INLINE void copy(quad *to, const quad *from)
+{
+    const uint32_t a = from->word[0], b = from->word[1], c = from->word[2], d = from->word[3];
+
+    to->word[0] = a, to->word[1] = b, to->word[2] = c, to->word[3] = d;
+}
+
+CB_INLINE void starter_step(cb_cryptmt3_ctx *ctx)
+{
+    static const uint8_t partner[4] = {3, 2, 0, 1};
+    const unsigned position = ctx->starter_position;
+    quad *oldest = &ctx->starter[position], x, r;
+    const quad *other = position < 2 ? oldest + (STARTER - 2) : oldest - 2;
+
+    CB_UNROLLED
+    for (uint8_t i = 0; i < 4; i++)
+        x.word[i] = oldest->word[i] + other->word[i];
+    CB_UNROLLED
+    for (uint8_t i = 0; i < 4; i++) {
+        ctx->accumulator.word[i] = multiply(ctx->accumulator.word[i], blend(&ctx->r, i, 11, partner[i]));
+        r.word[i] = blend(&x, i, 13, (i + 3) % 4) - ctx->accumulator.word[i];
+    }
+    copy(oldest, &r);
+    copy(&ctx->r, &r);
+    copy(&ctx->x, &x);
+    ctx->starter_position = (uint8_t)(position == STARTER - 1 ? 0 : position + 1);
+}
+
+#else
+
+CB_INLINE void copy(quad *to, const quad *from)
+{
+    *to = *from;
+}
+
 CB_NOINLINE void add(quad *sum, const quad *a, const quad *b)
 {
     sum->word[0] = a->word[0] + b->word[0];
@@ -69,6 +107,8 @@ CB_NOINLINE void starter_step(cb_cryptmt3_ctx *ctx)
     *oldest = ctx->r;
 }
 
+#endif
+
 /* The low word of a 64-bit number shifted right by 3. */
 CB_INLINE uint32_t wide(uint32_t low, uint32_t high)
 {
@@ -88,7 +128,7 @@ CB_NOINLINE void recurrence_step(cb_cryptmt3_ctx *ctx)
     x[3] = (x[3] & 0xef7bffff) ^ a[0] ^ b[2] ^ cb_shr32(b[3], 3);
 }
 
-CB_NOINLINE void next_quad(cb_cryptmt3_ctx *ctx)
+CB_STAGE void next_quad(cb_cryptmt3_ctx *ctx)
 {
     if (ctx->ring_position == RING) {
         ctx->ring_position = 0;
@@ -97,15 +137,44 @@ CB_NOINLINE void next_quad(cb_cryptmt3_ctx *ctx)
             ctx->starting = 0;
             ctx->ring[0].word[3] = 0x4d734e48;
             recurrence_step(ctx);
-            ctx->ring[ctx->ring_position++] = ctx->x;
+            copy(&ctx->ring[ctx->ring_position++], &ctx->x);
         }
     }
     if (ctx->starting)
         starter_step(ctx);
     else
         recurrence_step(ctx);
-    ctx->ring[ctx->ring_position++] = ctx->x;
+    copy(&ctx->ring[ctx->ring_position++], &ctx->x);
 }
+
+#if CB_WORD32
+
+/* Two quads give the lower and the upper halves of four words. */
+static void next_block(void *context, uint8_t *block)
+{
+    cb_cryptmt3_ctx *ctx = context;
+    uint32_t lower[4];
+
+    CB_UNROLLED
+    for (unsigned half = 0; half < 2; half++) {
+        quad before;
+
+        next_quad(ctx);
+        copy(&before, &ctx->memory);
+        CB_UNROLLED
+        for (unsigned i = 0; i < 4; i++) {
+            const uint32_t word = multiply(ctx->x.word[i], before.word[i] ^ before.word[(i + 1) % 4] >> 1);
+
+            ctx->memory.word[i] = word;
+            if (half)
+                cb_store32_aligned(block + 4 * i, lower[i] >> 16 | ((word ^ word << 16) & 0xffff0000));
+            else
+                lower[i] = word ^ word << 16;
+        }
+    }
+}
+
+#else
 
 CB_INLINE void filter_word(cb_cryptmt3_ctx *ctx, uint8_t i, uint32_t neighbour)
 {
@@ -143,10 +212,11 @@ static void next_block(void *context, uint8_t *block)
     }
 }
 
-static void load_quad(quad *q, const uint8_t *bytes)
+#endif
+
+CB_INLINE void load_quad(quad *q, const uint8_t *bytes)
 {
-    for (uint8_t i = 0; i < 4; i++, bytes += 4)
-        q->word[i] = cb_load32_le(bytes);
+    cb_load32_many(q->word, bytes, 4);
 }
 
 void cb_cryptmt3_key_setup(cb_cryptmt3_ctx *ctx, const uint8_t key[CB_CRYPTMT3_KEY_BITS / 8],

@@ -7,7 +7,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
+#if CB_WORD32
+    uint32_t decimator;
+    uint32_t queue, queued;       /* its oldest bit is the lowest */
+    uint32_t groups, groups_left; /* the filter's output, four clocks in each group of four bits */
+    uint8_t history[24 + 16] CB_WORD_ALIGNED;
+    uint8_t iv_length;
+#else
     uint8_t decimator;
     uint8_t head, queued;
     uint8_t next_group;
@@ -15,6 +24,7 @@ typedef struct {
     uint8_t history[24 + 16]; /* the register, then room for the 128 bits that a run adds */
     uint8_t groups[32];       /* the filter's output in that run, four clocks in each */
     uint8_t queue[64];        /* a ring; only the lowest bit of an entry counts */
+#endif
     uint8_t key[10];
 } cb_decim_ctx;
 

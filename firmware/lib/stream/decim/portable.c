@@ -1,4 +1,6 @@
-/* DECIM v2. The register and the filter do eight clocks at once, and the decimator four by one look-up. */
+/* DECIM v2. The register and the filter do eight clocks at once, or 32 on a 32-bit CPU once they are warm.
+ * The decimator does four by one look-up.
+ */
 #include "decim.h"
 
 #include <string.h>
@@ -71,6 +73,7 @@ CB_NOINLINE void warm_up_run(uint8_t *history)
         uint8_t known = early_feedback(at) ^ count.twos;
         uint8_t top = at[REGISTER_BYTES - 1]; /* cells 184 to 191 */
 
+        CB_UNROLLED
         for (uint8_t clocks = 8; clocks; clocks--) {
             uint8_t cell186 = top >> 2, cell191 = cb_rol8(top, 1);
             CB_KEEP_APART(cell186);
@@ -86,6 +89,99 @@ CB_NOINLINE void warm_up_run(uint8_t *history)
     }
     memmove(history, at, REGISTER_BYTES);
 }
+
+#if CB_WORD32
+
+/* Cell `i` at 32 clocks in a row. */
+#define X32(i) cb_lane_window(x[(i) / 32], x[(i) / 32 + 1], (i) % 32)
+
+CB_INLINE void count_two_words(uint32_t *ones, uint32_t *twos, uint32_t a, uint32_t b)
+{
+    *twos ^= (a & b) ^ (*ones & (a ^ b));
+    *ones ^= a ^ b;
+}
+
+/* 32 clocks. Gives the filter's output. */
+CB_NOINLINE uint32_t filter_word(uint8_t *history)
+{
+    uint32_t x[7];
+
+    CB_UNROLLED
+    for (unsigned i = 0; i < 6; i++)
+        x[i] = cb_load32_aligned(history + 4 * i);
+    x[6] = 0;
+    uint32_t made = X32(0) ^ X32(3) ^ X32(4) ^ X32(23) ^ X32(36) ^ X32(37) ^ X32(60) ^ X32(61) ^ X32(98) ^
+                    X32(115) ^ X32(146) ^ X32(175) ^ X32(176) ^ X32(187);
+
+    /* The last three taps also see what these clocks make, 17, 16 and 5 clocks later. With f as the sum of
+     * those shifts, the inverse of 1 + f is (1 + f)(1 + f^2)(1 + f^4).
+     */
+    made ^= made << 5 ^ made << 16 ^ made << 17;
+    made ^= made << 10;
+    x[6] = made ^ made << 20;
+    CB_UNROLLED
+    for (unsigned i = 0; i < 6; i++)
+        cb_store32_aligned(history + 4 * i, x[i + 1]);
+
+    uint32_t ones = X32(13), twos = X32(1);
+    count_two_words(&ones, &twos, X32(28), X32(45));
+    count_two_words(&ones, &twos, X32(54), X32(65));
+    count_two_words(&ones, &twos, X32(104), X32(111));
+    count_two_words(&ones, &twos, X32(144), X32(162));
+    count_two_words(&ones, &twos, X32(172), X32(178));
+    count_two_words(&ones, &twos, X32(186), X32(191));
+    return ones ^ twos;
+}
+
+/* Four running clocks. Gives the decimator's entry. */
+CB_INLINE uint32_t decimate(cb_decim_ctx *ctx)
+{
+    if (!ctx->groups_left) {
+        ctx->groups = filter_word(ctx->history);
+        ctx->groups_left = 8;
+    }
+    ctx->decimator = decimated[(ctx->decimator & STATE) | (ctx->groups & 15)];
+    ctx->groups >>= 4;
+    ctx->groups_left--;
+    return ctx->decimator;
+}
+
+/* The queue must have room for one bit. A second one that finds none is shifted out. */
+CB_INLINE void four_clocks(cb_decim_ctx *ctx)
+{
+    const uint32_t entry = decimate(ctx), queued = ctx->queued + (entry >> 2 & 3);
+
+    ctx->queue |= (entry & 3) << ctx->queued;
+    ctx->queued = queued - (queued > QUEUE_BITS);
+}
+
+/* The clocks run one bit ahead, so those of the first bit find the queue full. */
+CB_INLINE void fill_queue(cb_decim_ctx *ctx)
+{
+    ctx->queue = ctx->queued = ctx->groups_left = 0;
+    while (ctx->queued < QUEUE_BITS)
+        four_clocks(ctx);
+    decimate(ctx);
+}
+
+CB_INLINE uint8_t next_byte(cb_decim_ctx *ctx)
+{
+    uint32_t bits = 0;
+
+    CB_UNROLLED
+    for (unsigned count = 8; count; count--) {
+        bits = bits >> 1 | ctx->queue << 31;
+        ctx->queue >>= 1;
+        ctx->queued--;
+        /* The specification leaves an empty queue open. It comes about once in 2^89 bits. */
+        do
+            four_clocks(ctx);
+        while (!ctx->queued);
+    }
+    return (uint8_t)(bits >> 24);
+}
+
+#else
 
 CB_NOINLINE void filter_run(uint8_t *history, uint8_t *groups)
 {
@@ -142,6 +238,16 @@ CB_NOINLINE uint8_t next_byte(cb_decim_ctx *ctx)
     return byte;
 }
 
+CB_INLINE void fill_queue(cb_decim_ctx *ctx)
+{
+    ctx->head = ctx->queued = 0;
+    ctx->next_group = GROUPS;
+    while (ctx->queued < QUEUE_BITS)
+        four_clocks(ctx);
+}
+
+#endif
+
 void cb_decim_key_setup(cb_decim_ctx *ctx, const uint8_t key[10], size_t iv_length)
 {
     memcpy(ctx->key, key, sizeof ctx->key);
@@ -164,10 +270,7 @@ void cb_decim_iv_setup(cb_decim_ctx *ctx, const uint8_t *iv)
         warm_up_run(x);
 
     ctx->decimator = IDLE;
-    ctx->head = ctx->queued = 0;
-    ctx->next_group = GROUPS;
-    while (ctx->queued < QUEUE_BITS)
-        four_clocks(ctx);
+    fill_queue(ctx);
 }
 
 void cb_decim_encrypt(cb_decim_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)

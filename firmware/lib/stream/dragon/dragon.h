@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_DRAGON_KEY_BITS
 #define CB_DRAGON_KEY_BITS 128
 #elif CB_DRAGON_KEY_BITS != 128 && CB_DRAGON_KEY_BITS != 256
@@ -17,7 +19,7 @@ typedef struct {
     uint32_t counter_high, counter_low;
     uint8_t head; /* where word 0 of the register is in `ring` */
     uint8_t left;
-    uint8_t block[8];
+    uint8_t block[8] CB_WORD_ALIGNED;
     uint32_t key[CB_DRAGON_KEY_BITS / 32];
     uint32_t ring[32];
 } cb_dragon_ctx;

@@ -3,14 +3,36 @@
 
 #include "common/bytes.h"
 #include "common/keystream.h"
+#include "common/masks.h"
+#include "common/rotate.h"
 #include "tables.h"
 
 enum { KEY_WORDS = CB_DRAGON_KEY_BITS / 32 };
+
+#if CB_WORD32
+
+/* A byte of `x` as an offset is one instruction where a shifted operand meets a mask in a register. */
+CB_INLINE uint32_t entry(const uint32_t *box, uint32_t x, unsigned byte)
+{
+    uint32_t mask = 0x3fc;
+
+    CB_OPAQUE(mask);
+    return *(const uint32_t *)(const void *)((const uint8_t *)box +
+                                             (mask & cb_ror32(x, (8 * byte + 30) % 32)));
+}
+
+#endif
 
 /* G1 to G3 and H1 to H3: byte `odd_one` of `x` goes through one S-box, and the rest through the other. */
 CB_INLINE uint32_t look_up(uint32_t sum, uint32_t x, uint8_t odd_one, const uint32_t *its,
                            const uint32_t *rest)
 {
+#if CB_WORD32
+    CB_UNROLLED
+    for (unsigned byte = 0; byte < 4; byte++)
+        sum ^= entry(odd_one == byte ? its : rest, x, byte);
+    return sum;
+#else
     uint8_t top = (uint8_t)(x >> 24);
 
     CB_KEEP_APART(top);
@@ -21,6 +43,7 @@ CB_INLINE uint32_t look_up(uint32_t sum, uint32_t x, uint8_t odd_one, const uint
     sum ^= cb_rom32(&(odd_one == 2 ? its : rest)[(uint8_t)(x >> 16)]);
     CB_KEEP_APART(sum);
     return sum ^ cb_rom32(&(odd_one == 3 ? its : rest)[top]);
+#endif
 }
 
 CB_INLINE void add_g(uint8_t number, uint32_t *to, uint32_t x)
@@ -36,7 +59,7 @@ CB_INLINE void add_h(uint8_t number, uint32_t *to, uint32_t x)
 }
 
 /* The function F, on the words that the specification calls a to f. */
-CB_NOINLINE void mix(uint32_t x[6])
+CB_STAGE void mix(uint32_t x[6])
 {
     CB_USED_WITH_OFFSETS(x);
     x[5] ^= x[4];
@@ -97,7 +120,7 @@ static void fill_register(uint32_t b[32], const uint32_t *key, const uint8_t *iv
     }
 }
 
-CB_NOINLINE void xor_four(uint32_t *to, const uint32_t *from)
+CB_STAGE void xor_four(uint32_t *to, const uint32_t *from)
 {
     CB_USED_WITH_OFFSETS(from);
     to[0] ^= from[0];
@@ -147,8 +170,8 @@ static void next_block(void *context, uint8_t *block)
     mix(x);
     last[0] = x[1];
     last[1] = x[2];
-    cb_store32_be(block, x[0]);
-    cb_store32_be(block + 4, x[4]);
+    cb_store32_be_aligned(block, x[0]);
+    cb_store32_be_aligned(block + 4, x[4]);
 }
 
 void cb_dragon_encrypt(cb_dragon_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)

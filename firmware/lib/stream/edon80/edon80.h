@@ -5,9 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
     uint8_t cells[80]; /* 4 times the number of the cell's square, plus its digit */
-    uint8_t block[4];
+    uint8_t block[4] CB_WORD_ALIGNED;
     uint8_t left;
     uint8_t key[10];
 } cb_edon80_ctx;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/keystream.h"
+#include "common/masks.h"
 #include "tables.h"
 
 #define CELLS 80
@@ -48,6 +49,58 @@ CB_INLINE uint8_t keep_odd(uint8_t first, uint8_t second)
     return (uint8_t)(first | (second & 0x30) >> 2 | (second & 0x03));
 }
 
+#if CB_WORD32
+
+/* As `transform`, with all but the last step of the address kept from waiting for `before`. */
+CB_INLINE unsigned look_up(const uint8_t *square, unsigned before, unsigned digits)
+{
+    const uint8_t *column = square + digits;
+    unsigned row = before & DIGIT;
+
+    CB_OPAQUE(column);
+    return column[row << 8];
+}
+
+/* 16 passes through each of two cells, in turn. Each cell takes its new digit. */
+CB_INLINE void pass_cells(unsigned early[4], unsigned *ahead, unsigned late[4], unsigned *behind)
+{
+    const uint8_t *first = square_of((uint8_t)*ahead), *second = square_of((uint8_t)*behind);
+
+    CB_UNROLLED
+    for (unsigned i = 0; i < 4; i++) {
+        early[i] = look_up(first, i ? early[i - 1] : *ahead, early[i]);
+        late[i] = look_up(second, i ? late[i - 1] : *behind, late[i]);
+    }
+    *ahead = (*ahead & SQUARE) | (early[3] & DIGIT);
+    *behind = (*behind & SQUARE) | (late[3] & DIGIT);
+}
+
+/* 32 passes. Each look-up waits for the one before, so the later 16 stay a cell behind, and fill the gaps. */
+CB_NOINLINE void next_block(void *context, uint8_t *block)
+{
+    uint8_t *cell = ((cb_edon80_ctx *)context)->cells;
+    unsigned early[4] = {COUNTER, COUNTER, COUNTER, COUNTER}, late[4] = {COUNTER, COUNTER, COUNTER, COUNTER};
+    unsigned idle[4] = {0}, unused = 0, behind = *cell;
+
+    pass_cells(early, &behind, idle, &unused);
+    for (const uint8_t *last = cell + CELLS - 1; cell != last; cell++) {
+        unsigned ahead = cell[1];
+
+        pass_cells(early, &ahead, late, &behind);
+        *cell = (uint8_t)behind;
+        behind = ahead;
+    }
+    pass_cells(idle, &unused, late, &behind);
+    *cell = (uint8_t)behind;
+
+    block[0] = keep_odd((uint8_t)early[0], (uint8_t)early[1]);
+    block[1] = keep_odd((uint8_t)early[2], (uint8_t)early[3]);
+    block[2] = keep_odd((uint8_t)late[0], (uint8_t)late[1]);
+    block[3] = keep_odd((uint8_t)late[2], (uint8_t)late[3]);
+}
+
+#else
+
 /* 32 passes, which go through the cells side by side. */
 CB_NOINLINE void next_block(void *context, uint8_t *block)
 {
@@ -78,6 +131,8 @@ CB_NOINLINE void next_block(void *context, uint8_t *block)
     block[3] = keep_odd(g, h);
 }
 
+#endif
+
 /* Gives cell n the square of key digit n mod 40, and digit n of the string. */
 static void load_cells(cb_edon80_ctx *ctx, const uint8_t string[CELLS / 4])
 {
@@ -99,6 +154,7 @@ CB_NOINLINE void setup_pass(uint8_t string[CELLS / 4], uint8_t leader)
     const uint8_t *square = square_of(leader);
     uint8_t count = CELLS / 4;
 
+    CB_UNROLLED
     do {
         leader = transform(square, leader, *string);
         *string++ = leader;

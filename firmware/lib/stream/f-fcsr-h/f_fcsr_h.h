@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "common/lanes.h"
+#include "common/word32.h"
 
 typedef struct {
     cb_lane main, carry;
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     cb_f_fcsr_h_lanes cells[160 / CB_LANE_BITS];
-    uint8_t block[4];
+    uint8_t block[4] CB_WORD_ALIGNED;
     uint8_t left;
     uint8_t key[10];
 } cb_f_fcsr_h_ctx;

@@ -70,6 +70,7 @@ CB_INLINE void four_clocks(cb_f_fcsr_h_ctx *ctx, uint8_t *block, int filtering)
     const cb_lane *tap = taps + LANES;
     uint8_t count = LANES;
 
+    CB_UNROLLED
     do {
         at--;
         tap--;

@@ -8,17 +8,18 @@
 #include <stdint.h>
 
 #include "common/lanes.h"
+#include "common/word32.h"
 
 typedef struct {
     cb_lane linear, nonlinear;
 } cb_grain_128_lanes;
 
 typedef struct {
-    /* The two registers, then room for the 128 bits that a block adds to each. */
-    cb_grain_128_lanes history[256 / CB_LANE_BITS];
-    uint8_t block[16];
+    /* The two registers, and on a small CPU room for the 128 bits that a block adds to each. */
+    cb_grain_128_lanes history[(CB_WORD32 ? 128 : 256) / CB_LANE_BITS];
+    uint8_t block[16] CB_WORD_ALIGNED;
     uint8_t left;
-    uint8_t key[16];
+    uint8_t key[16] CB_WORD_ALIGNED;
 } cb_grain_128_ctx;
 
 void cb_grain_128_key_setup(cb_grain_128_ctx *ctx, const uint8_t key[16], size_t iv_length);

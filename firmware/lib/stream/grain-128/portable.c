@@ -21,10 +21,24 @@
         CB_KEEP_APART(sum);                                                                                  \
     } while (0)
 
-/* 128 steps. `warming` is all ones to feed the output back, else 0. */
+CB_INLINE void copy_registers(cb_grain_128_lanes *to, const cb_grain_128_lanes *from)
+{
+    CB_UNROLLED
+    for (uint8_t i = 0; i < LANES; i++)
+        to[i].linear = from[i].linear, to[i].nonlinear = from[i].nonlinear;
+}
+
+/* 128 steps. `warming` is all ones to feed the output back, else 0. A 32-bit CPU moves the cipher's registers
+ * through its own, and a small one slides along the history.
+ */
 CB_NOINLINE void run(cb_grain_128_ctx *ctx, uint8_t *block, cb_lane warming)
 {
+#if CB_WORD32
+    cb_grain_128_lanes copy[LANES + 1], *at = copy;
+    copy_registers(at, ctx->history);
+#else
     cb_grain_128_lanes *at = ctx->history;
+#endif
     uint8_t count = LANES;
 
     do {
@@ -61,12 +75,21 @@ CB_NOINLINE void run(cb_grain_128_ctx *ctx, uint8_t *block, cb_lane warming)
 
         at[LANES].linear = p ^ (y & warming);
         at[LANES].nonlinear = q ^ (y & warming);
+#if CB_WORD32
+        cb_store32_aligned(block, y);
+        copy_registers(at, at + 1);
+#else
         cb_lane_store(block, y);
-        block += CB_LANE_BYTES;
         at++;
+#endif
+        block += CB_LANE_BYTES;
         CB_KEEP_APART(count);
     } while (--count);
+#if CB_WORD32
+    copy_registers(ctx->history, at);
+#else
     memcpy(ctx->history, at, sizeof ctx->history / 2);
+#endif
 }
 
 static void next_block(void *ctx, uint8_t *block)
@@ -77,7 +100,7 @@ static void next_block(void *ctx, uint8_t *block)
 void cb_grain_128_key_setup(cb_grain_128_ctx *ctx, const uint8_t key[16], size_t iv_length)
 {
     (void)iv_length;
-    memcpy(ctx->key, key, sizeof ctx->key);
+    cb_copy_words(ctx->key, key, sizeof ctx->key);
 }
 
 void cb_grain_128_iv_setup(cb_grain_128_ctx *ctx, const uint8_t iv[12])

@@ -5,10 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
     uint16_t step; /* modulo 1024 */
     uint8_t left;
-    uint8_t block[16];
+    uint8_t block[16] CB_WORD_ALIGNED;
     uint32_t key[4];
     uint32_t tables[1024]; /* P, then Q */
 } cb_hc_128_ctx;

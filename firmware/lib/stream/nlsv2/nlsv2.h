@@ -7,7 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define CB_NLSV2_SLACK 14
+#include "common/word32.h"
+
+#define CB_NLSV2_SLACK (CB_WORD32 ? 32 : 14)
 
 typedef struct {
     uint32_t konst;
@@ -16,7 +18,7 @@ typedef struct {
     uint8_t position; /* of the register in `window`, along which it slides */
     uint8_t left;
     uint8_t iv_length;
-    uint8_t block[16];
+    uint8_t block[16] CB_WORD_ALIGNED;
     uint32_t window[17 + CB_NLSV2_SLACK];
     uint32_t keyed[17];
 } cb_nlsv2_ctx;

@@ -28,8 +28,27 @@ CB_INLINE uint32_t tap(const uint32_t *r, uint32_t konst)
 
 CB_NOINLINE void slide_back(cb_nlsv2_ctx *ctx)
 {
+#if CB_WORD32
+    const uint32_t *from = current(ctx);
+
+    CB_UNROLLED
+    for (unsigned i = 0; i < WORDS; i++)
+        ctx->window[i] = from[i];
+#else
     memmove(ctx->window, ctx->window + CB_NLSV2_SLACK, WORDS * sizeof *ctx->window);
+#endif
     ctx->position = 0;
+}
+
+/* The word that follows the register at `r`. */
+CB_INLINE uint32_t feedback(const uint32_t *r, const uint32_t *konst)
+{
+    uint32_t word = cb_rol32(r[0], 19);
+    word += cb_rol32(r[15], 9);
+    word += *konst;
+    CB_KEEP_APART(word);
+    word ^= cb_rom32(&sbox[(uint8_t)(word >> 24)]);
+    return word ^ r[4];
 }
 
 /* Advances the register `count` times. Each tap goes to `out` or, if that is NULL, back into word 4. */
@@ -42,24 +61,46 @@ CB_NOINLINE void run(cb_nlsv2_ctx *ctx, uint8_t *out, uint8_t count)
         ctx->position++;
         CB_KEEP_APART(r);
 
-        uint32_t word = cb_rol32(r[0], 19);
-        word += cb_rol32(r[15], 9);
-        word += ctx->konst;
-        CB_KEEP_APART(word);
-        word ^= cb_rom32(&sbox[(uint8_t)(word >> 24)]);
-        word ^= r[4];
+        uint32_t word = feedback(r, &ctx->konst);
         r++;
         CB_KEEP_APART(r);
         r[16] = word;
 
         word = tap(r, ctx->konst);
         if (out) {
-            cb_store32_le(out, word);
+            cb_store32_aligned(out, word);
             out += 4;
         } else {
             r[4] ^= word;
         }
     } while (--count);
+}
+
+/* The same four times. A 32-bit CPU makes room once, and shares the loads. */
+CB_INLINE void run_four(cb_nlsv2_ctx *ctx, uint8_t *out)
+{
+#if CB_WORD32
+    const uint32_t konst = ctx->konst;
+    uint32_t taps[4];
+
+    if (ctx->position > CB_NLSV2_SLACK - 4)
+        slide_back(ctx);
+    uint32_t *r = current(ctx);
+    ctx->position += 4;
+    CB_UNROLLED
+    for (unsigned i = 0; i < 4; i++, r++) {
+        r[WORDS] = feedback(r, &konst);
+        taps[i] = tap(r + 1, konst);
+        if (!out)
+            r[1 + 4] ^= taps[i];
+    }
+    CB_UNROLLED
+    for (unsigned i = 0; i < 4; i++)
+        if (out)
+            cb_store32_aligned(out + 4 * i, taps[i]);
+#else
+    run(ctx, out, 4);
+#endif
 }
 
 /* `length` is a multiple of 4. */
@@ -72,9 +113,11 @@ static void absorb(cb_nlsv2_ctx *ctx, const uint8_t *bytes, uint8_t length)
         run(ctx, NULL, 1);
     }
     current(ctx)[15] += length;
-    run(ctx, NULL, WORDS);
+    for (uint8_t fours = CB_WORD32 ? WORDS / 4 : 0; fours; fours--)
+        run_four(ctx, NULL);
+    run(ctx, NULL, CB_WORD32 ? WORDS % 4 : WORDS);
     run(ctx, ctx->block, 1);
-    ctx->konst = cb_load32_le(ctx->block);
+    ctx->konst = cb_load32_aligned(ctx->block);
 }
 
 /* Every 65,536 words the counter enters the register and Konst is made anew. */
@@ -92,7 +135,7 @@ static void next_block(void *context, uint8_t *block)
 
     if (!ctx->words && ctx->restarts)
         restart(ctx);
-    run(ctx, block, sizeof ctx->block / 4);
+    run_four(ctx, block);
     ctx->words += sizeof ctx->block / 4;
     if (!ctx->words)
         ctx->restarts++;
@@ -102,6 +145,7 @@ void cb_nlsv2_key_setup(cb_nlsv2_ctx *ctx, const uint8_t key[16], size_t iv_leng
 {
     uint16_t previous = 0, fibonacci = 1;
 
+    CB_UNROLLED
     for (uint8_t i = 0; i < WORDS; i++) {
         ctx->window[i] = fibonacci;
         fibonacci += previous;

@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_PHELIX_KEY_BITS
 #define CB_PHELIX_KEY_BITS 128
 #elif CB_PHELIX_KEY_BITS % 32 || CB_PHELIX_KEY_BITS < 32 || CB_PHELIX_KEY_BITS > 256
@@ -19,8 +21,9 @@ typedef struct {
     uint32_t z[5];
     uint32_t step;
     uint32_t aad_length;
-    uint8_t word[4]; /* the input of the step under way, and then what is left of its keystream */
-    uint8_t used;    /* how many bytes of `word` are input */
+    uint8_t
+        word[4] CB_WORD_ALIGNED; /* the input of the step under way, and then what is left of its keystream */
+    uint8_t used;                /* how many bytes of `word` are input */
     uint8_t in_aad;
     uint32_t history[4];
     uint32_t key[8];

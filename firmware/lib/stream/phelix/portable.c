@@ -8,10 +8,10 @@
 
 enum { KEY_BYTES = CB_PHELIX_KEY_BITS / 8 };
 
-typedef enum { ABSORB, ENCRYPT, DECRYPT } action;
+typedef enum { ABSORB, ENCRYPT, DECRYPT, STIR } action;
 
 /* The specification's H, in an order that keeps few words alive at once. */
-CB_NOINLINE void half(uint32_t z[5], uint32_t p, uint32_t q)
+CB_STAGE void half(uint32_t z[5], uint32_t p, uint32_t q)
 {
     uint32_t a = z[3];
     z[0] += a ^ p;
@@ -43,7 +43,7 @@ CB_NOINLINE void begin_step(cb_phelix_ctx *ctx)
     const uint8_t n = (uint8_t)ctx->step;
 
     half(ctx->z, 0, ctx->key[n % 8]);
-    cb_store32_le(ctx->word, ctx->z[4] + ctx->history[n % 4]);
+    cb_store32_aligned(ctx->word, ctx->z[4] + ctx->history[n % 4]);
 }
 
 /* Takes the step's input from `word`. */
@@ -51,16 +51,49 @@ CB_NOINLINE void end_step(cb_phelix_ctx *ctx)
 {
     const uint8_t n = (uint8_t)ctx->step;
 
-    half(ctx->z, cb_load32_le(ctx->word), ctx->nonce_key[n % 8] + ctx->step++);
+    half(ctx->z, cb_load32_aligned(ctx->word), ctx->nonce_key[n % 8] + ctx->step++);
     ctx->history[n % 4] = ctx->z[4];
+}
+
+/* Whole steps, for a CPU that holds the state in registers. They take `count` aligned words of a message, or
+ * with no message the word `given` each time.
+ */
+CB_INLINE void whole_steps(cb_phelix_ctx *ctx, action what, uint8_t *out, const uint8_t *in, uint32_t given,
+                           size_t count)
+{
+    uint32_t z[5] = {ctx->z[0], ctx->z[1], ctx->z[2], ctx->z[3], ctx->z[4]}, step = ctx->step;
+
+    for (; count; count--, step++) {
+        half(z, 0, ctx->key[step % 8]);
+        if (what != STIR) {
+            given = cb_load32_aligned(in);
+            in += 4;
+        }
+        if (what == ENCRYPT || what == DECRYPT) {
+            const uint32_t result = given ^ (z[4] + ctx->history[step % 4]);
+
+            cb_store32_aligned(out, result);
+            out += 4;
+            if (what == DECRYPT)
+                given = result;
+        }
+        half(z, given, ctx->nonce_key[step % 8] + step);
+        ctx->history[step % 4] = z[4];
+    }
+    ctx->z[0] = z[0], ctx->z[1] = z[1], ctx->z[2] = z[2], ctx->z[3] = z[3], ctx->z[4] = z[4];
+    ctx->step = step;
 }
 
 /* Steps whose keystream is discarded. */
 static void stir(cb_phelix_ctx *ctx, uint8_t input)
 {
+    if (CB_WORD32) {
+        whole_steps(ctx, STIR, NULL, NULL, input, 8);
+        return;
+    }
     for (uint8_t steps = 8; steps; steps--) {
         begin_step(ctx);
-        cb_store32_le(ctx->word, input);
+        cb_store32_aligned(ctx->word, input);
         end_step(ctx);
     }
 }
@@ -91,12 +124,22 @@ CB_INLINE void process(cb_phelix_ctx *ctx, action what, uint8_t *out, const uint
     if (length)
         set_in_aad(ctx, what == ABSORB);
     while (length) {
+        if (CB_WORD32 && !ctx->used && length >= 4 && cb_are_aligned(out, in)) {
+            const size_t whole = length & ~(size_t)3;
+
+            whole_steps(ctx, what, out, in, 0, whole / 4);
+            if (out)
+                out += whole;
+            in += whole;
+            length -= whole;
+            continue;
+        }
         uint8_t count = 4;
         if (!ctx->used)
             begin_step(ctx);
         if (!ctx->used && length >= 4) {
-            const uint32_t given = cb_load32_le(in), result = given ^ cb_load32_le(ctx->word);
-            cb_store32_le(ctx->word, what == DECRYPT ? result : given);
+            const uint32_t given = cb_load32_le(in), result = given ^ cb_load32_aligned(ctx->word);
+            cb_store32_aligned(ctx->word, what == DECRYPT ? result : given);
             if (out)
                 cb_store32_le(out, result);
         } else {
@@ -125,10 +168,11 @@ void cb_phelix_key_setup(cb_phelix_ctx *ctx, const uint8_t key[KEY_BYTES], size_
         ctx->key[i] = i < KEY_BYTES / 4 ? cb_load32_le(key + 4 * i) : 0;
     for (uint8_t rounds = 8; rounds; rounds--) {
         uint32_t *next_target = source;
-        memcpy(ctx->z, source, 16);
+        cb_copy_words((uint8_t *)ctx->z, (const uint8_t *)source, 16);
         ctx->z[4] = KEY_BYTES + 64;
         half(ctx->z, 0, 0);
         half(ctx->z, 0, 0);
+        CB_UNROLLED
         for (uint8_t i = 0; i < 4; i++)
             target[i] ^= ctx->z[i];
         source = target;
@@ -181,10 +225,10 @@ void cb_phelix_tag(cb_phelix_ctx *ctx, uint8_t out[16])
     stir(ctx, excess);
     for (uint8_t words = 4;; out += 4) {
         begin_step(ctx);
-        cb_store32_le(out, cb_load32_le(ctx->word) ^ excess);
+        cb_store32_le(out, cb_load32_aligned(ctx->word) ^ excess);
         if (!--words)
             break;
-        cb_store32_le(ctx->word, excess);
+        cb_store32_aligned(ctx->word, excess);
         end_step(ctx);
     }
 }

@@ -3,7 +3,8 @@
  */
 #include "pomaranch.h"
 
-#include "common/bytes.h"
+#include "common/masks.h"
+#include "common/word32.h"
 #include "tables.h"
 
 #define SECTIONS 9
@@ -44,6 +45,35 @@ static void mixing_step(cb_pomaranch_section *section)
     }
     section->cells = move(section->cells, STAY, input);
 }
+
+#if CB_WORD32
+
+/* Eight running steps. The first gives the highest bit. A jump flips all of `looping`. That spoils bits 14
+ * and 15, which no longer matter.
+ */
+CB_NOINLINE uint8_t next_byte(cb_pomaranch_section *sections)
+{
+    uint32_t byte = 0;
+
+    for (unsigned count = 8; count; count--) {
+        uint32_t looping = STAY, output = 0;
+
+        CB_OPAQUE(sections); /* There are too few registers to carry the sections from step to step. */
+        CB_UNROLLED
+        for (unsigned i = 0; i < SECTIONS; i++) {
+            const uint32_t cells = sections[i].cells;
+
+            output ^= cells;
+            sections[i].cells = (uint16_t)((cells & looping) ^ cells << 1 ^ ((cells ^ cells << 8) >> 13 & 1));
+            if (i < SECTIONS - 1)
+                looping ^= (uint32_t)(int8_t)key_map(&sections[i], (uint16_t)cells);
+        }
+        byte = byte << 1 | (output >> 12 & 1);
+    }
+    return (uint8_t)byte;
+}
+
+#else
 
 /* Both bytes of `*looping` are flipped by a jump. That spoils bits 14 and 15, which no longer matter. */
 CB_INLINE void run_section(cb_pomaranch_section *section, uint16_t *looping, uint8_t *output, int last)
@@ -86,6 +116,8 @@ CB_NOINLINE uint8_t next_byte(cb_pomaranch_section *sections)
     }
     return byte;
 }
+
+#endif
 
 /* The mixing steps depend on the key alone, so they are done here and not for every IV. */
 void cb_pomaranch_key_setup(cb_pomaranch_ctx *ctx, const uint8_t key[16], size_t iv_length)

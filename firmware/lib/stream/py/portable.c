@@ -18,9 +18,9 @@
 #define Y(position) (*y_at(ctx, y_start, position))
 #define P(position) (ctx->p[(uint8_t)(p_start + (position))])
 
-CB_INLINE uint32_t *y_at(cb_py_ctx *ctx, uint16_t y_start, int position)
+CB_INLINE uint32_t *y_at(cb_py_ctx *ctx, unsigned y_start, int position)
 {
-    uint16_t cell = (uint16_t)(y_start + position + Y_LOWEST);
+    unsigned cell = (unsigned)(y_start + position + Y_LOWEST);
 
     if (cell >= Y_WORDS)
         cell -= Y_WORDS;
@@ -105,7 +105,7 @@ CB_NOINLINE uint32_t mix(cb_py_ctx *ctx, uint32_t s, uint8_t *e)
     uint8_t *e_oldest = e;
     uint32_t *y_oldest = ctx->y;
 
-    for (uint16_t y_start = 0; y_start < Y_WORDS; y_start++) {
+    for (unsigned y_start = 0; y_start < Y_WORDS; y_start++) {
         const uint8_t n = *e_oldest ^ (uint8_t)s;
 
         *e_oldest++ = n;
@@ -145,19 +145,19 @@ CB_INLINE uint32_t rotate(uint32_t x, uint8_t count)
 #endif
 }
 
-CB_NOINLINE void next_block(void *context, uint8_t *block)
+CB_STAGE void next_block(void *context, uint8_t *block)
 {
     cb_py_ctx *ctx = context;
-    const uint16_t y_start = ctx->y_start;
+    const unsigned y_start = ctx->y_start;
     const uint8_t p_start = stir(ctx, ctx->p_start, (uint8_t)Y(185));
 
     ctx->p_start = p_start;
-    ctx->y_start = y_start == Y_WORDS - 1 ? 0 : y_start + 1;
+    ctx->y_start = (uint16_t)(y_start == Y_WORDS - 1 ? 0 : y_start + 1);
 
     const uint32_t m = rotate(ctx->s + Y(P(72)) - Y(P(239)), P(116));
-    cb_store32_le(block, (cb_rol32(m, 11) ^ Y(256)) + Y(P(26)));
+    cb_store32_aligned(block, (cb_rol32(m, 11) ^ Y(256)) + Y(P(26)));
     ctx->s = cb_rol32(m, 18);
-    cb_store32_le(block + 4, (ctx->s ^ Y(-1)) + Y(P(208)));
+    cb_store32_aligned(block + 4, (ctx->s ^ Y(-1)) + Y(P(208)));
     ctx->y[y_start] = (m ^ ctx->y[y_start]) + Y(P(153));
 }
 

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_PY_KEY_BITS
 #define CB_PY_KEY_BITS 128
 #endif
@@ -20,7 +22,7 @@ typedef struct {
     uint8_t p_start;
     uint8_t left;
     uint8_t iv_length;
-    uint8_t block[8];
+    uint8_t block[8] CB_WORD_ALIGNED;
     uint8_t p[256];
     uint32_t y[260];
 #ifdef CB_PY_SCHEDULE_STORED

@@ -1,11 +1,10 @@
-/* Rabbit. Section numbers are those of RFC 4503. */
-#include "rabbit.h"
+/* Rabbit's next-state function. Section numbers are those of RFC 4503. */
+#include "blocks.h"
 
-#include "common/bytes.h"
-#include "common/keystream.h"
+#include "common/multiply.h"
 #include "common/rotate.h"
 
-#if SIZE_MAX > UINT16_MAX
+#if CB_HAS_MUL64
 
 /* 2.6: the two halves of a square, XORed. */
 CB_INLINE uint32_t g(uint32_t u)
@@ -31,6 +30,55 @@ CB_INLINE uint32_t g(uint32_t u)
 
 #endif
 
+/* 2.6: from the eight values of g to the next state, in place. */
+CB_STAGE void mix(uint32_t x[8])
+{
+    uint32_t even = x[6], odd = x[7];
+
+    CB_UNROLLED
+    for (uint8_t pairs = 4; pairs; pairs--, x += 2) {
+        uint32_t sum = cb_rol32(even, 16) + cb_rol32(odd, 16);
+        even = x[0];
+        x[0] = sum + even;
+        sum = odd + cb_rol32(even, 8);
+        odd = x[1];
+        x[1] = sum + odd;
+    }
+}
+
+#if CB_WORD32
+
+void cb_rabbit_xor_blocks(void *context, uint8_t *out, const uint8_t *in, size_t length)
+{
+    static const uint32_t constants[3] = {0x4d34d34d, 0xd34d34d3, 0x34d34d34};
+    cb_rabbit_ctx *ctx = context;
+
+    for (; length; length -= 16) {
+        uint32_t x[8], carry = ctx->carry;
+
+        CB_UNROLLED
+        for (unsigned j = 0; j < 8; j++) {
+            const uint64_t sum = (uint64_t)ctx->state.counter[j] + (constants[j % 3] + carry); /* 2.5 */
+
+            ctx->state.counter[j] = (uint32_t)sum;
+            carry = (uint32_t)(sum >> 32);
+            x[j] = g(ctx->state.x[j] + (uint32_t)sum);
+        }
+        ctx->carry = (uint8_t)carry;
+        mix(x);
+        CB_UNROLLED
+        for (unsigned j = 0; j < 8; j++)
+            ctx->state.x[j] = x[j];
+        if (out) {
+            CB_UNROLLED
+            for (unsigned i = 0; i < 4; i++, out += 4, in += 4)
+                cb_xor32_aligned(out, in, cb_rabbit_extract(x, i));
+        }
+    }
+}
+
+#else
+
 /* 2.5, for one word. The carry out is read from the top bits, as a comparison would be a branch. */
 CB_INLINE uint8_t count(uint32_t *counter, uint32_t constant, uint8_t carry)
 {
@@ -54,22 +102,7 @@ CB_NOINLINE uint8_t update_counters(uint32_t counter[8], uint8_t carry)
     return count(&counter[7], 0xd34d34d3, carry);
 }
 
-/* 2.6: from the eight values of g to the next state, in place. */
-CB_NOINLINE void mix(uint32_t x[8])
-{
-    uint32_t even = x[6], odd = x[7];
-
-    for (uint8_t pairs = 4; pairs; pairs--, x += 2) {
-        uint32_t sum = cb_rol32(even, 16) + cb_rol32(odd, 16);
-        even = x[0];
-        x[0] = sum + even;
-        sum = odd + cb_rol32(even, 8);
-        odd = x[1];
-        x[1] = sum + odd;
-    }
-}
-
-CB_NOINLINE void iterate(cb_rabbit_ctx *ctx)
+void cb_rabbit_iterate(cb_rabbit_ctx *ctx)
 {
     cb_rabbit_state *state = &ctx->state;
 
@@ -79,90 +112,4 @@ CB_NOINLINE void iterate(cb_rabbit_ctx *ctx)
     mix(state->x);
 }
 
-CB_INLINE uint32_t join(uint16_t high, uint16_t low)
-{
-    return (uint32_t)high << 16 | low;
-}
-
-CB_INLINE void extract_word(uint8_t out[4], uint32_t own, uint32_t for_low, uint32_t for_high)
-{
-    uint16_t low = (uint16_t)own ^ (uint16_t)(for_low >> 16),
-             high = (uint16_t)(own >> 16) ^ (uint16_t)for_high;
-    cb_store16_le(out, low);
-    cb_store16_le(out + 2, high);
-}
-
-/* 2.7. */
-CB_NOINLINE void extract(const uint32_t x[8], uint8_t block[16])
-{
-    extract_word(block, x[0], x[5], x[3]);
-    extract_word(block + 4, x[2], x[7], x[5]);
-    extract_word(block + 8, x[4], x[1], x[7]);
-    extract_word(block + 12, x[6], x[3], x[1]);
-}
-
-static void next_block(void *context, uint8_t *block)
-{
-    cb_rabbit_ctx *ctx = context;
-
-    iterate(ctx);
-    extract(ctx->state.x, block);
-}
-
-CB_INLINE uint16_t subkey(const uint8_t key[16], uint8_t j)
-{
-    return cb_load16_le(key + 2 * (j % 8));
-}
-
-/* 2.3. */
-void cb_rabbit_key_setup(cb_rabbit_ctx *ctx, const uint8_t key[16], size_t iv_length)
-{
-    cb_rabbit_state *state = &ctx->state;
-
-    (void)iv_length;
-    for (uint8_t j = 0; j < 8; j += 2) {
-        state->x[j] = join(subkey(key, j + 1), subkey(key, j));
-        state->x[j + 1] = join(subkey(key, j + 6), subkey(key, j + 5));
-        state->counter[j] = join(subkey(key, j + 4), subkey(key, j + 5));
-        state->counter[j + 1] = join(subkey(key, j + 1), subkey(key, j + 2));
-    }
-    ctx->carry = 0;
-    ctx->left = 0;
-    for (uint8_t i = 0; i < 4; i++)
-        iterate(ctx);
-    for (uint8_t j = 0; j < 8; j++)
-        state->counter[j] ^= state->x[j ^ 4];
-#ifndef CB_RABBIT_STATES_ONE
-    ctx->master = *state;
-    ctx->master_carry = ctx->carry;
 #endif
-}
-
-/* 2.4. */
-void cb_rabbit_iv_setup(cb_rabbit_ctx *ctx, const uint8_t iv[8])
-{
-    const uint32_t low = cb_load32_le(iv), high = cb_load32_le(iv + 4);
-
-#ifndef CB_RABBIT_STATES_ONE
-    ctx->state = ctx->master;
-    ctx->carry = ctx->master_carry;
-#endif
-    for (uint32_t *counter = ctx->state.counter; counter != ctx->state.counter + 8; counter += 4) {
-        counter[0] ^= low;
-        counter[1] ^= join((uint16_t)(high >> 16), (uint16_t)(low >> 16));
-        counter[2] ^= high;
-        counter[3] ^= join((uint16_t)high, (uint16_t)low);
-    }
-    for (uint8_t i = 0; i < 4; i++)
-        iterate(ctx);
-    ctx->left = 0;
-}
-
-void cb_rabbit_encrypt(cb_rabbit_ctx *ctx, uint8_t *out, const uint8_t *in, size_t length)
-{
-    uint8_t block[16];
-
-    if (ctx->left)
-        extract(ctx->state.x, block);
-    cb_keystream_xor(ctx, next_block, block, sizeof block, &ctx->left, out, in, length);
-}

@@ -6,7 +6,7 @@
 #ifndef CB_SOSEMANUK_BOXES_H
 #define CB_SOSEMANUK_BOXES_H
 
-#include "common/inline.h"
+#include "common/word32.h"
 #include "sosemanuk.h"
 
 typedef cb_sosemanuk_slice slice;
@@ -16,7 +16,7 @@ enum { SLICES = 4 / sizeof(slice) };
 
 /* The statements that it is given compute y0 to y3 from x0 to x3. */
 #define BOX(name, ...)                                                                                       \
-    CB_NOINLINE void name(quad *out, const quad *in)                                                         \
+    CB_STAGE void name(quad *out, const quad *in)                                                            \
     {                                                                                                        \
         const slice *x = in->slice;                                                                          \
         slice *y = out->slice;                                                                               \
@@ -127,7 +127,7 @@ BOX(box7,
 /* clang-format on */
 
 /* Box `number` modulo 8. */
-static void box(uint8_t number, quad *out, const quad *in)
+CB_STAGE void box(uint8_t number, quad *out, const quad *in)
 {
     switch (number % 8) {
     case 0:

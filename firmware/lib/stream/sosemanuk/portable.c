@@ -6,6 +6,7 @@
 #include "boxes.h"
 #include "common/bytes.h"
 #include "common/keystream.h"
+#include "common/multiply.h"
 #include "common/rotate.h"
 #include "tables.h"
 
@@ -16,13 +17,17 @@ typedef struct {
     quad half[2];
 } key_window;
 
-CB_NOINLINE void load_padded(quad *x, const uint8_t *bytes, uint8_t length)
+CB_STAGE void load_padded(quad *x, const uint8_t *bytes, uint8_t length)
 {
-    uint8_t padded[16] = {0};
+    uint8_t padded[16] CB_WORD_ALIGNED = {0};
 
-    memcpy(padded, bytes, length);
+    if (CB_WORD32 && length == 16)
+        cb_copy_words(padded, bytes, 16);
+    else if (!CB_WORD32 || length)
+        memcpy(padded, bytes, length);
+    CB_UNROLLED
     for (uint8_t i = 0; i < 4; i++)
-        x->word[i] = cb_load32_le(padded + 4 * i);
+        x->word[i] = cb_load32_aligned(padded + 4 * i);
 }
 
 static void open_window(key_window *window, const uint8_t key[KEY_BYTES])
@@ -39,7 +44,7 @@ CB_INLINE uint32_t key_word(uint32_t taps, uint8_t n)
 }
 
 /* Words n to n + 3 replace the older four. */
-CB_NOINLINE void extend_key(uint32_t older[4], const uint32_t newer[4], uint8_t n)
+CB_STAGE void extend_key(uint32_t older[4], const uint32_t newer[4], uint8_t n)
 {
     CB_USED_WITH_OFFSETS(newer);
     older[0] = key_word(newer[3] ^ older[0] ^ older[3] ^ newer[1], n);
@@ -58,7 +63,7 @@ CB_INLINE void make_subkey(quad *subkey, key_window *window, uint8_t j)
     box(35 - j, subkey, older);
 }
 
-CB_NOINLINE void add_subkey(quad *x, const quad *subkey)
+CB_STAGE void add_subkey(quad *x, const quad *subkey)
 {
     CB_USED_WITH_OFFSETS(subkey);
     x->word[0] ^= subkey->word[0];
@@ -68,7 +73,7 @@ CB_NOINLINE void add_subkey(quad *x, const quad *subkey)
 }
 
 /* Serpent's linear transformation. */
-CB_NOINLINE void transform(uint32_t x[4])
+CB_STAGE void transform(uint32_t x[4])
 {
     uint32_t x0 = cb_rol32(x[0], 13), x2 = cb_rol32(x[2], 3);
     uint32_t x3 = x[3] = cb_rol32(cb_shl32(x0, 3) ^ x2 ^ x[3], 7);
@@ -83,15 +88,17 @@ void cb_sosemanuk_key_setup(cb_sosemanuk_ctx *ctx, const uint8_t key[KEY_BYTES],
 #ifdef CB_SOSEMANUK_SETUP_SEPARATE
     key_window window;
     open_window(&window, key);
+    CB_UNROLLED
     for (uint8_t j = 0; j <= ROUNDS; j++)
         make_subkey(&ctx->subkeys[j], &window, j);
 #else
-    memcpy(ctx->key, key, KEY_BYTES);
+    cb_copy_words(ctx->key, key, KEY_BYTES);
 #endif
 }
 
 static void copy_reversed(uint32_t s[4], const quad *x)
 {
+    CB_UNROLLED
     for (uint8_t i = 0; i < 4; i++)
         s[3 - i] = x->word[i];
 }
@@ -107,7 +114,8 @@ void cb_sosemanuk_iv_setup(cb_sosemanuk_ctx *ctx, const uint8_t *iv)
 #endif
 
     load_padded(&x, iv, ctx->iv_length);
-    for (uint8_t j = 0;; j++) {
+    CB_UNROLLED
+    for (uint8_t j = 0; !CB_WORD32 || j <= ROUNDS; j++) { /* Only the pragma needs a condition. */
 #ifdef CB_SOSEMANUK_SETUP_SEPARATE
         add_subkey(&x, &ctx->subkeys[j]);
 #else
@@ -142,10 +150,11 @@ CB_INLINE uint32_t feedback(uint32_t s0, uint32_t s3)
 }
 
 /* The four words that follow s[9]. */
-CB_NOINLINE void clock_lfsr(uint32_t fresh[4], const uint32_t s[10])
+CB_STAGE void clock_lfsr(uint32_t fresh[4], const uint32_t s[10])
 {
     uint32_t last = s[9];
 
+    CB_UNROLLED
     for (uint8_t steps = 4; steps; steps--, s++)
         *fresh++ = last ^= feedback(s[0], s[3]);
 }
@@ -157,12 +166,12 @@ CB_INLINE uint32_t clock_machine(cb_sosemanuk_ctx *ctx, const uint32_t *s1, cons
     int8_t mask = (int8_t) - (int8_t)(ctx->r1 & 1);
     CB_KEEP_APART(mask);
     uint32_t r1 = ctx->r2 + ((*s8 & (uint32_t)(int32_t)mask) ^ *s1);
-    uint32_t r2 = ctx->r2 = cb_rol32(ctx->r1 * 0x54655307, 7);
+    uint32_t r2 = ctx->r2 = cb_rol32(cb_mul32(ctx->r1, 0x54655307), 7);
     ctx->r1 = r1;
     return (r1 + *s9) ^ r2;
 }
 
-CB_NOINLINE void clock_four(cb_sosemanuk_ctx *ctx, uint32_t f[4], const uint32_t fresh[4])
+CB_STAGE void clock_four(cb_sosemanuk_ctx *ctx, uint32_t f[4], const uint32_t fresh[4])
 {
     const uint32_t *s = ctx->s;
 
@@ -185,10 +194,10 @@ static void next_block(void *context, uint8_t *block)
     clock_lfsr(fresh, s);
     clock_four(ctx, f.word, fresh);
     box2(&f, &f);
-    cb_store32_le(block, f.word[0] ^ s[0]);
-    cb_store32_le(block + 4, f.word[1] ^ s[1]);
-    cb_store32_le(block + 8, f.word[2] ^ s[2]);
-    cb_store32_le(block + 12, f.word[3] ^ s[3]);
+    cb_store32_aligned(block, f.word[0] ^ s[0]);
+    cb_store32_aligned(block + 4, f.word[1] ^ s[1]);
+    cb_store32_aligned(block + 8, f.word[2] ^ s[2]);
+    cb_store32_aligned(block + 12, f.word[3] ^ s[3]);
     s[0] = s[4], s[1] = s[5], s[2] = s[6], s[3] = s[7], s[4] = s[8], s[5] = s[9];
     s[6] = fresh[0], s[7] = fresh[1], s[8] = fresh[2], s[9] = fresh[3];
 }

@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_SOSEMANUK_KEY_BITS
 #define CB_SOSEMANUK_KEY_BITS 128
 #elif CB_SOSEMANUK_KEY_BITS != 128 && CB_SOSEMANUK_KEY_BITS != 256
@@ -32,7 +34,7 @@ typedef struct {
     uint32_t s[10];
     uint8_t left;
     uint8_t iv_length;
-    uint8_t block[16];
+    uint8_t block[16] CB_WORD_ALIGNED;
 #ifdef CB_SOSEMANUK_SETUP_SEPARATE
     cb_sosemanuk_quad subkeys[25];
 #else

@@ -8,15 +8,16 @@
 #include <stdint.h>
 
 #include "common/lanes.h"
+#include "common/word32.h"
 
 typedef struct {
     cb_lane a, b, c;
 } cb_trivium_lanes;
 
 typedef struct {
-    /* The latest 128 bits of each sequence, then room for the 128 that a block adds. */
-    cb_trivium_lanes history[256 / CB_LANE_BITS];
-    uint8_t block[16];
+    /* The latest 128 bits of each sequence, and on a small CPU room for the 128 that a block adds. */
+    cb_trivium_lanes history[(CB_WORD32 ? 128 : 256) / CB_LANE_BITS];
+    uint8_t block[16] CB_WORD_ALIGNED;
     uint8_t left;
     uint8_t iv_length;
     uint8_t key[10];
