@@ -13,6 +13,7 @@
 #ifdef __AVR__
 #include "block/aes/portable.c"
 #else
+#define CB_AES_BITSLICED_ALONE
 #include "block/aes/bitsliced.c"
 #endif
 

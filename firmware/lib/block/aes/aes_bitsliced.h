@@ -4,7 +4,13 @@
 
 #include <stddef.h>
 
+#include "common/pairs.h"
+
+#ifdef CB_AES_BITSLICED_ALONE /* without bitsliced_arm.S */
 #define CB_AES_ROUND_KEYS uint32_t round_keys[CB_AES_ROUNDS + 1][8]
+#else
+#define CB_AES_ROUND_KEYS uint32_t round_keys[CB_AES_ROUNDS + 1][8] CB_PAIR_ALIGNED
+#endif
 #include "aes.h"
 
 /* CTR hands whole blocks to this, which takes two at a time. `blocks` is at least 1. */

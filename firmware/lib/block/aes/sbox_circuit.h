@@ -1,4 +1,5 @@
-/* The S-box of AES in 115 gates, on 32 bytes at once: q[b] has bit b of each.
+/* The S-box of AES in 115 gates, on 32 bytes at once: q[b] has bit b of each. It leaves out the constant
+ * 0x63, which the round keys bring.
  *
  * The circuit and its names are from Boyar and Peralta, "A new combinational logic minimization technique
  * with applications to cryptology", 2010.
@@ -52,13 +53,13 @@ CB_NOINLINE void substitute(uint32_t q[8])
     const uint32_t t62 = t52 ^ t58, t63 = t49 ^ t58, t64 = z4 ^ t59, t65 = t61 ^ t62;
     const uint32_t t66 = z1 ^ t63, t67 = t64 ^ t65, s3 = t53 ^ t66;
     q[7] = t59 ^ t63;
-    q[6] = ~(t64 ^ s3);
-    q[5] = ~(t55 ^ t67);
+    q[6] = t64 ^ s3;
+    q[5] = t55 ^ t67;
     q[4] = s3;
     q[3] = t51 ^ t66;
     q[2] = t47 ^ t65;
-    q[1] = ~(t56 ^ t62);
-    q[0] = ~(t48 ^ t60);
+    q[1] = t56 ^ t62;
+    q[0] = t48 ^ t60;
 }
 
 #endif
