@@ -61,7 +61,7 @@ def leaks_on(
 
 
 def found_leaks(algorithm: Algorithm, name: str, boards: Sequence[str], everywhere: bool) -> set[str]:
-    """Other options, and unless `everywhere` other boards, are tried only while a stated leak is not found."""
+    """It stops once it has found every stated leak. With `everywhere`, it first tries every board."""
     manifest = algorithm.manifest.implementations[name]
     others = [{option: [value]} for option, one in manifest.options.items() for value in one.values[1:]]
     found: set[str] | None = None

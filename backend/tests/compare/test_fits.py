@@ -1,8 +1,13 @@
+import json
+import sys
+
 import pytest
 
 from cipherbed.bench.local_boards import LocalBoards, Wiring
 from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
+from cipherbed.cli.main import main
+from cipherbed.compare import fits_runs
 from cipherbed.compare.fits import BOUND_MARGIN_BYTES, fit
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.compare.fits_runs import missing_runs, required_runs
@@ -179,17 +184,26 @@ def test_missing_is_decided_by_variant_and_length(cell):
     )
 
 
-def test_the_command_measures_here_when_there_is_no_server(cli, monkeypatch):
+def test_the_command_measures_here_when_there_is_no_server(monkeypatch, capsys):
+    def fits(*words):
+        monkeypatch.setattr(sys, "argv", ["cipherbed", "fits", "--board", "uno", *words])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code or 0, *capsys.readouterr()
+
     for name in ("CIPHERBED_URL", "CIPHERBED_TOKEN"):
         monkeypatch.delenv(name, raising=False)
-    question = ("fits", "--board", "uno", "--purpose", "hash", "--bytes", 20)
-    done = cli(*question, "--json")
-    first = done.json["fits"][0]
-    assert (done.returncode, done.json["missing"]) == (0, [])
+    # All of the hashes would take a minute.
+    monkeypatch.setattr(fits_runs, "expand", lambda one: expand(one) if one.algorithms == ["sha-256"] else [])
+    question = ("--purpose", "hash", "--bytes", "20")
+    status, output, _ = fits(*question, "--json")
+    answer = json.loads(output)
+    first = answer["fits"][0]
+    assert (status, answer["missing"], first["implementation"]) == (0, [], "avr-fast")
     assert (first["algorithm"], first["security_bits"], first["certainty"]) == ("sha-256", 128, "measured")
-    assert cli(*question, "--ram", 10).returncode == 1
-    refused = cli("fits", "--board", "uno", "--basis", "measured")
-    assert (refused.returncode, "--device names a real board" in refused.stderr) == (2, True)
+    assert fits(*question, "--ram", "10")[0] == 1
+    status, _, errors = fits("--basis", "measured")
+    assert (status, "--device names a real board" in errors) == (2, True)
 
 
 def test_a_variant_that_leaks_is_passed_over_only_for_a_clean_one_that_fits(cell):
