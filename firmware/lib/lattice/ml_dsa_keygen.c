@@ -5,6 +5,7 @@
 #include "common/declassify.h"
 #include "common/multiply.h"
 #include "common/rotate.h"
+#include "common/word32.h"
 #include "ml_dsa_poly.h"
 
 enum { SEED = CB_ML_DSA_SEED, DIGEST = CB_ML_DSA_DIGEST, DROPPED = CB_ML_DSA_DROPPED_BITS };
@@ -13,15 +14,16 @@ enum { SEED = CB_ML_DSA_SEED, DIGEST = CB_ML_DSA_DIGEST, DROPPED = CB_ML_DSA_DRO
 CB_NOINLINE void sample_secret(cb_bit_writer *writer, const uint8_t seed[DIGEST], uint8_t index, uint8_t eta)
 {
     cb_sponge sponge;
-    uint8_t bytes[2];
+    enum { DRAWN = CB_WORD32 ? 8 : 1 }; /* bytes at a time */
+    uint8_t bytes[CB_WORD32 ? DRAWN : 2] CB_WORD_ALIGNED;
 
     cb_store16_le(bytes, index);
     cb_ml_dsa_hash_begin(&sponge, seed, DIGEST);
     cb_sponge_absorb(&sponge, bytes, 2);
     for (uint16_t count = 0; count < 256;) {
-        cb_sponge_squeeze(&sponge, bytes, 1);
-        for (uint8_t half = 0; half < 2 && count < 256; half++, bytes[0] >>= 4) {
-            uint8_t value = bytes[0] & 15;
+        cb_sponge_squeeze(&sponge, bytes, DRAWN);
+        for (uint8_t half = 0; half < 2 * DRAWN && count < 256; bytes[half / 2 % DRAWN] >>= 4, half++) {
+            uint8_t value = bytes[half / 2 % DRAWN] & 15;
             /* A number that is thrown away says nothing about those that are kept. */
             uint8_t is_kept = cb_sign_mask8((uint8_t)(value - (eta == 2 ? 15 : 9)));
             CB_DECLASSIFY(&is_kept, sizeof is_kept);

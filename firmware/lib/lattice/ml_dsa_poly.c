@@ -7,6 +7,13 @@
 #include "common/declassify.h"
 #include "common/multiply.h"
 #include "common/rotate.h"
+#include "common/word32.h"
+
+#if CB_WORD32
+#include "ml_dsa_packed_words.h"
+#else
+#include "ml_dsa_packed_bytes.h"
+#endif
 
 #define Q CB_ML_DSA_Q
 
@@ -24,25 +31,6 @@ void cb_ml_dsa_response_vector(cb_ml_dsa_vector *z, const uint8_t *signature, co
     z->offset = UINT32_C(1) << p->gamma1_bits;
     z->width = p->gamma1_bits + 1;
     z->shift = 0;
-}
-
-static void start_reading(cb_bit_reader *reader, const cb_ml_dsa_vector *v, uint8_t index)
-{
-    cb_bits_read_from(reader, v->bytes + cb_ml_dsa_packed_bytes(index, v->width), v->width);
-}
-
-static uint32_t next_coefficient(cb_bit_reader *reader, const cb_ml_dsa_vector *v)
-{
-    return cb_ml_dsa_reduce_once(Q + v->offset - (cb_bits_read(reader) << v->shift));
-}
-
-void cb_ml_dsa_unpack(uint32_t f[256], const cb_ml_dsa_vector *v, uint8_t index)
-{
-    cb_bit_reader reader;
-
-    start_reading(&reader, v, index);
-    for (uint32_t *a = f; a != f + 256; a++)
-        *a = next_coefficient(&reader, v);
 }
 
 bool cb_ml_dsa_reaches(const uint32_t f[256], uint32_t bound)
@@ -89,8 +77,11 @@ void cb_ml_dsa_matrix_row(uint32_t sum[256], uint32_t scratch[256], const uint8_
                           const cb_ml_dsa_vector *v, uint8_t columns)
 {
     cb_sponge sponge;
-    uint8_t bytes[4];
+    enum { DRAWN = CB_WORD32 ? 72 : 3 }; /* bytes at a time */
+    uint8_t bytes[DRAWN + 1] CB_WORD_ALIGNED;
 
+    if (CB_WORD32) /* The last load reaches it. */
+        bytes[DRAWN] = 0;
     memset(sum, 0, 256 * sizeof *sum);
     for (uint8_t column = 0; column < columns; column++) {
         cb_ml_dsa_unpack(scratch, v, column);
@@ -100,12 +91,17 @@ void cb_ml_dsa_matrix_row(uint32_t sum[256], uint32_t scratch[256], const uint8_
         cb_sponge_absorb(&sponge, seed, CB_ML_DSA_SEED);
         cb_sponge_absorb(&sponge, bytes, 2);
         for (uint32_t *a = sum, *b = scratch; a != sum + 256;) {
-            cb_sponge_squeeze(&sponge, bytes, 3);
-            const uint32_t known = cb_load32_le(bytes) & 0x7fffff;
-            if (known < Q) {
-                *a = cb_ml_dsa_reduce_once(*a + cb_ml_dsa_multiply(*b++, known));
-                a++;
-            }
+            const uint8_t *next = bytes;
+
+            cb_sponge_squeeze(&sponge, bytes, DRAWN);
+            do {
+                const uint32_t known = cb_load32_le(next) & 0x7fffff;
+                if (known < Q) {
+                    *a = cb_ml_dsa_reduce_once(*a + cb_ml_dsa_multiply(*b++, known));
+                    a++;
+                }
+                next += 3;
+            } while (next != bytes + DRAWN && a != sum + 256);
         }
     }
     cb_ml_dsa_inverse_ntt(sum);
@@ -129,30 +125,6 @@ void cb_ml_dsa_sample_challenge(cb_ml_dsa_challenge *c, const uint8_t *commitmen
             if (*earlier == *place)
                 *earlier = last;
     }
-}
-
-/* The challenge has so few terms that additions cost less than transforms, and they need no second array. */
-void cb_ml_dsa_add_challenge_product(uint32_t sum[256], const cb_ml_dsa_challenge *c,
-                                     const cb_ml_dsa_vector *v, uint8_t index, bool negated)
-{
-    cb_bit_reader reader;
-
-    start_reading(&reader, v, index);
-    for (uint16_t n = 0; n < 256; n++) {
-        uint32_t terms[2];
-        uint8_t signs = 0;
-
-        terms[negated] = next_coefficient(&reader, v);
-        terms[!negated] = Q - terms[negated];
-        for (uint8_t i = 0; i < c->count; i++, signs >>= 1) {
-            const uint16_t place = n + c->places[i];
-            if (i % 8 == 0)
-                signs = c->signs[i / 8];
-            sum[place % 256] += terms[(signs ^ place >> 8) & 1]; /* X^256 is -1. */
-        }
-    }
-    for (uint32_t *a = sum; a != sum + 256; a++)
-        *a = cb_ml_dsa_multiply(*a, CB_ML_DSA_R);
 }
 
 /* 2 gamma2 is a multiple of 512. This is the other factor. */

@@ -51,7 +51,9 @@ void cb_ml_dsa_matrix_row(uint32_t sum[256], uint32_t scratch[256], const uint8_
 /* For a public commitment. */
 void cb_ml_dsa_sample_challenge(cb_ml_dsa_challenge *c, const uint8_t *commitment,
                                 const cb_ml_dsa_parameters *p);
-/* sum += c * v[index], or its negative. */
+/* sum += c * v[index], or its negative. The challenge has so few terms that additions cost less than
+ * transforms, and they need no second array.
+ */
 void cb_ml_dsa_add_challenge_product(uint32_t sum[256], const cb_ml_dsa_challenge *c,
                                      const cb_ml_dsa_vector *v, uint8_t index, bool negated);
 

@@ -3,6 +3,7 @@
 
 #include "common/multiply.h"
 #include "common/rom.h"
+#include "common/word32.h"
 
 #define Q CB_ML_DSA_Q
 #define MINUS_INVERSE UINT32_C(4236238847)
@@ -65,6 +66,105 @@ uint32_t cb_ml_dsa_multiply(uint32_t secret, uint32_t known)
 
 #endif
 
+#if CB_WORD32
+
+/* A zeta for Barrett's multiplication: itself, and its fraction of q in units of 2^-32, rounded down. */
+typedef struct {
+    uint32_t value, fraction;
+} factor;
+
+/* zeta * 2^32 is fraction * q plus the table's entry. And q is 2^23 - 2^13 + 1. */
+CB_INLINE factor factor_of(uint32_t entry)
+{
+    const uint32_t fraction = entry * MINUS_INVERSE;
+    return (factor){(fraction - (fraction >> 10) + (fraction >> 23) + 256) >> 9, fraction};
+}
+
+/* secret * zeta / q, too small by less than 4. */
+CB_INLINE uint32_t quotient(uint32_t secret, factor zeta)
+{
+#if CB_HAS_MUL64
+    return (uint32_t)(cb_mul64(secret, zeta.fraction) >> 32);
+#else
+    return cb_mul32(secret >> 16, zeta.fraction >> 16) +
+           (cb_mul32(secret >> 16, zeta.fraction & 0xffff) >> 16) +
+           (cb_mul32(secret & 0xffff, zeta.fraction >> 16) >> 16);
+#endif
+}
+
+/* Two secrets times their zetas, each to below 4q. With two, an XScale need not wait for its products. */
+CB_INLINE void multiply_two(uint32_t *x, factor for_x, uint32_t *y, factor for_y)
+{
+    const uint32_t x_quotient = quotient(*x, for_x), y_quotient = quotient(*y, for_y);
+    const uint32_t x_product = cb_mul32(*x, for_x.value), x_excess = cb_mul32(x_quotient, Q);
+    const uint32_t y_product = cb_mul32(*y, for_y.value), y_excess = cb_mul32(y_quotient, Q);
+
+    *x = x_product - x_excess;
+    *y = y_product - y_excess;
+}
+
+CB_INLINE void forward_two(uint32_t *a, uint32_t *b, unsigned distance, factor for_a, factor for_b)
+{
+    uint32_t x = a[distance], y = b[distance];
+    const uint32_t first = *a, second = *b;
+
+    multiply_two(&x, for_a, &y, for_b);
+    *a = first + x, a[distance] = first + 4 * Q - x;
+    *b = second + y, b[distance] = second + 4 * Q - y;
+}
+
+/* Algorithm 41. Each layer adds at most 4q to a coefficient. */
+void cb_ml_dsa_ntt(uint32_t f[256])
+{
+    const uint32_t *next_zeta = zetas + 1;
+
+    for (unsigned distance = 128; distance > 2; distance /= 2) {
+        for (uint32_t *a = f; a != f + 256; a += distance) {
+            const factor zeta = factor_of(*next_zeta++);
+            for (const uint32_t *end = a + distance; a != end; a += 2)
+                forward_two(a, a + 1, distance, zeta, zeta);
+        }
+    }
+    for (uint32_t *a = f; a != f + 256; a += 4) {
+        const factor zeta = factor_of(*next_zeta++);
+        forward_two(a, a + 1, 2, zeta, zeta);
+    }
+    for (uint32_t *a = f; a != f + 256; a += 4, next_zeta += 2)
+        forward_two(a, a + 2, 1, factor_of(next_zeta[0]), factor_of(next_zeta[1]));
+}
+
+/* A layer's inputs are below 2q times its distance, so its sums never reach 2^32. */
+CB_INLINE void inverse_two(uint32_t *a, uint32_t *b, unsigned distance, factor for_a, factor for_b)
+{
+    uint32_t x = a[distance] + 2 * Q * distance - *a, y = b[distance] + 2 * Q * distance - *b;
+
+    *a += a[distance];
+    *b += b[distance];
+    multiply_two(&x, for_a, &y, for_b);
+    a[distance] = x;
+    b[distance] = y;
+}
+
+/* Algorithm 42. */
+void cb_ml_dsa_inverse_ntt(uint32_t f[256])
+{
+    const uint32_t *next_zeta = zetas + 255;
+
+    for (uint32_t *a = f; a != f + 256; a += 4, next_zeta -= 2)
+        inverse_two(a, a + 2, 1, factor_of(next_zeta[0]), factor_of(next_zeta[-1]));
+    for (unsigned distance = 2; distance < 256; distance *= 2) {
+        for (uint32_t *a = f; a != f + 256; a += distance) {
+            const factor zeta = factor_of(*next_zeta--);
+            for (const uint32_t *end = a + distance; a != end; a += 2)
+                inverse_two(a, a + 1, distance, zeta, zeta);
+        }
+    }
+    for (uint32_t *a = f; a != f + 256; a++)
+        *a = cb_ml_dsa_multiply(*a, R_SQUARED_OVER_256);
+}
+
+#else
+
 /* Algorithm 41. Each layer adds at most q to a coefficient, which `multiply` takes as it is. */
 void cb_ml_dsa_ntt(uint32_t f[256])
 {
@@ -100,3 +200,5 @@ void cb_ml_dsa_inverse_ntt(uint32_t f[256])
     for (uint32_t *a = f; a != f + 256; a++)
         *a = cb_ml_dsa_multiply(*a, R_SQUARED_OVER_256);
 }
+
+#endif

@@ -17,7 +17,7 @@ CB_INLINE uint32_t cb_ml_dsa_reduce_once(uint32_t a)
 
 /* secret * known / R, for any `secret`. */
 uint32_t cb_ml_dsa_multiply(uint32_t secret, uint32_t known);
-/* Its output is below 9q, and is for `multiply`. */
+/* Its output is below 33q, and is for `multiply`. */
 void cb_ml_dsa_ntt(uint32_t f[256]);
 /* It also multiplies by R, which makes up for one `multiply`. */
 void cb_ml_dsa_inverse_ntt(uint32_t f[256]);
