@@ -4,18 +4,17 @@
 #include "common/multiply.h"
 #include "fractions.h"
 #include "kernels.h"
+#include "lattice/ml_kem_pke.h"
 #include "lattice/ml_kem_zetas.h"
 
 #define FRACTION(z) ((uint32_t)CB_ML_KEM_FRACTION(z))
 #define LISTED(z) FRACTION(z),
 static const uint32_t fractions[128] = {CB_ML_KEM_ZETAS(LISTED)};
 
-enum { Q = 3329 };
-
 CB_INLINE int32_t multiply(int32_t secret, uint32_t fraction)
 {
     const int32_t top = (int32_t)cb_mul32((uint32_t)secret, fraction) >> 16;
-    return (int32_t)(cb_mul32((uint32_t)top, Q) + 0x8000) >> 16;
+    return (int32_t)(cb_mul32((uint32_t)top, CB_ML_KEM_Q) + 0x8000) >> 16;
 }
 
 CB_INLINE void forward_pass(int16_t f[256], unsigned distance)
@@ -81,7 +80,8 @@ void cb_ml_kem_fast_inverse_ntt(int16_t f[256])
         const int32_t sum = a[128] + a[0], difference = a[128] - a[0];
 
         a[0] = (int16_t)multiply(sum, FRACTION(CB_ML_KEM_R_OVER_128));
-        a[128] = (int16_t)multiply(difference, FRACTION(CB_ML_KEM_R_OVER_128 * CB_ML_KEM_FIRST_ZETA % Q));
+        a[128] = (int16_t)multiply(difference,
+                                   FRACTION(CB_ML_KEM_R_OVER_128 * CB_ML_KEM_FIRST_ZETA % CB_ML_KEM_Q));
     }
 }
 
