@@ -1,8 +1,8 @@
 /* Keccak-f[1600] for an AVR. Section numbers are those of FIPS 202.
  *
  * A round has two passes, of about 3,450 cycles together:
- *   1,700  theta, rho and pi, a lane at a time, from the state to the frame: 200 for D, 1,000 to load, add and
- *          store, 440 for the bits that a choice of registers cannot rotate, and 60 for the pointers
+ *   1,700  theta, rho and pi, a lane at a time, from the state to the frame: 200 for D, 1,000 to load, add
+ *          and store, 440 for the bits that a choice of registers cannot rotate, and 60 for the pointers
  *   1,750  chi and iota, two bytes of each lane at a time, back to the state: 800 to load and store, 560 for
  *          chi, 240 for the next round's parities, and 150 for iota, the pointers and the loops
  *

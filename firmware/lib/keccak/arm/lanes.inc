@@ -1,5 +1,5 @@
 /* Bytes into and out of the state's lanes: interleaving, and the lags. A lane takes about 32 cycles on a
- * Cortex-M4, and 36 on an XScale, or 48 if the bytes are not aligned.
+ * Cortex-M4, and 40 on an XScale, or 12 more if the bytes are not aligned.
  */
 #define LANE r0
 #define ROTATIONS r1 /* the next two of the table */

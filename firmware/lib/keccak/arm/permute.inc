@@ -6,8 +6,8 @@
  *     9  iota and the loop
  *
  * A Cortex-M4 takes a cycle more for a run of loads, and none for a store that follows one. So a store is
- * held back for the end of each run. An XScale needs three cycles before it uses a loaded word, and two before
- * it shifts a result; the same order gives it those.
+ * held back for the end of each run. An XScale needs three cycles before it uses a loaded word, and two
+ * before it shifts a result; the same order gives it those.
  */
 #define STATE r0
 #define B0 r1     /* half a row of chi's input */

@@ -1,6 +1,6 @@
 /* The permutation for a Cortex-M0+. Both states are on the stack, since only sp reaches all 200 bytes.
  *
- * A round takes about 725 cycles: 170 for theta's parities and D, 110 to add D, 100 to load and 100 to store
+ * A round takes about 720 cycles: 170 for theta's parities and D, 110 to add D, 100 to load and 100 to store
  * the words, 94 for rho, 130 for chi, and 20 for iota and the loop.
  *
  *   r0-r4  half a row of chi's input    r5  scratch

@@ -1,6 +1,6 @@
 /* The kernels between bytes and coefficients, for an AVR. X walks the bytes, and Z the coefficients.
  *
- * Cycles for a coefficient: 22 to accept, 23 or 27 for noise, about 85 to pack and 55 to unpack. MUL shifts by
+ * Cycles for a coefficient: 20 to accept, about 25 for noise, 76 to pack and 56 to unpack. MUL shifts by
  * any distance, so one loop serves every width. Only the width decides its branches.
  */
 #include "avr_pairs.inc"

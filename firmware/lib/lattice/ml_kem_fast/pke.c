@@ -9,10 +9,6 @@
 
 enum { SEED = CB_ML_KEM_SEED, WHOLE = CB_ML_KEM_WHOLE, ETA2 = CB_ML_KEM_ETA2, OVERRUN = 8 };
 
-typedef struct {
-    int16_t f[256] CB_WORD_ALIGNED;
-} polynomial;
-
 /* How many polynomials of the vector are kept. With the keys of k = 4, an AVR has room for one. */
 CB_INLINE uint8_t kept(uint8_t k)
 {
@@ -80,18 +76,18 @@ void cb_ml_kem_make_vectors(uint8_t *t, uint8_t *s, const uint8_t rho[SEED], con
                             uint8_t k)
 {
     const bool keeps_all = kept(k) == k;
-    polynomial vector[kept(k)];
+    int16_t vector[kept(k)][256] CB_WORD_ALIGNED;
     int16_t sum[256] CB_WORD_ALIGNED, other[256 + OVERRUN] CB_WORD_ALIGNED;
 
     for (uint8_t i = 0; i < k; i++) {
-        int16_t *f = vector[keeps_all ? i : 0].f;
+        int16_t *f = vector[keeps_all ? i : 0];
         sample_transformed(f, sigma, i, k);
         cb_ml_kem_fast_pack(s + CB_ML_KEM_VECTOR_BYTES(i), f, WHOLE);
     }
     for (uint8_t i = 0; i < k; i++) {
         clear(sum);
         for (uint8_t j = 0; j < k; j++) {
-            int16_t *f = vector[keeps_all ? j : 0].f;
+            int16_t *f = vector[keeps_all ? j : 0];
             if (!keeps_all)
                 cb_ml_kem_fast_unpack(f, s + CB_ML_KEM_VECTOR_BYTES(j), WHOLE);
             sample_matrix(other, rho, i, j);
@@ -108,7 +104,7 @@ int cb_ml_kem_encrypt(uint8_t *out, const uint8_t *received, const uint8_t *publ
                       const uint8_t message[SEED], const uint8_t coins[SEED], uint8_t k)
 {
     const bool keeps_all = kept(k) == k;
-    polynomial vector[kept(k)];
+    int16_t vector[kept(k)][256] CB_WORD_ALIGNED;
     int16_t sum[256] CB_WORD_ALIGNED, other[256 + OVERRUN] CB_WORD_ALIGNED;
     uint32_t differs = 0;
 
@@ -117,7 +113,7 @@ int cb_ml_kem_encrypt(uint8_t *out, const uint8_t *received, const uint8_t *publ
 
         clear(sum);
         for (uint8_t j = 0; j < k; j++) {
-            int16_t *y = vector[keeps_all ? j : 0].f;
+            int16_t *y = vector[keeps_all ? j : 0];
             if (i == 0 || !keeps_all)
                 sample_transformed(y, coins, j, k);
             if (i < k)

@@ -1,10 +1,10 @@
 /* The ring's kernels for an AVR, with R = 2^16. Algorithm numbers are those of FIPS 203.
  *
- * q is 13 * 256 + 1, so x / 256 modulo q is (x >> 8) - 13 (x & 255): one MUL. A constant z is held as 256z and
- * 65536z modulo q, one for each byte of the other factor, so that their product needs only one such step. It
- * takes 22 cycles, and from a number with the high byte h gives one within 3,316 + 6.5 |h|.
+ * q is 13 * 256 + 1, so x / 256 modulo q is (x >> 8) - 13 (x & 255): one MUL. A constant z is held as 256z
+ * and 65536z modulo q, one for each byte of the other factor, so that their product needs only one such step.
+ * It takes 22 cycles, and from a number with the high byte h gives one within 3,316 + 6.5 |h|.
  *
- * A butterfly takes 45 cycles, 16 of them to load and store; a transform has 896. A pair of a product takes 168.
+ * A butterfly takes 48 cycles, 16 of them to load and store. A pair of a product takes 171.
  */
 #include "avr_pairs.inc"
 #include "common/avr_calls.inc"
@@ -183,8 +183,8 @@ routine scale
     ret
 end_of scale
 
-/* Algorithm 10. Its factor comes first, and takes four products from 27,900 to at most 4,025. Three layers take
- * that to 32,200, so the third reduces its sums, and so does the fifth.
+/* Algorithm 10. Its factor comes first, and takes four products from 27,900 to at most 4,025. Three layers
+ * take that to 32,200, so the third reduces its sums, and so does the fifth.
  */
 exported cb_ml_kem_fast_inverse_ntt
     enter

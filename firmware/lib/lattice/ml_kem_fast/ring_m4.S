@@ -1,7 +1,7 @@
 /* The ring's kernels for a Cortex-M4, on words of two coefficients. fractions.h explains the multiplication.
  *
  * A word times a constant takes 5 cycles, and a butterfly on two words 7. The 448 butterflies of a transform
- * take 3,136 cycles, and its three passes over the memory about 1,300. The inverse spends 640 more on
+ * take 3,136 cycles, and its three passes over the memory about 1,500. The inverse spends 640 more on
  * reductions and its factor. A pair of a product takes 16.
  */
 #ifdef __ARM_FEATURE_DSP

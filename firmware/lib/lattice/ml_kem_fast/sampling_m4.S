@@ -56,8 +56,8 @@ function cb_ml_kem_fast_accept
     bx      lr
     .size cb_ml_kem_fast_accept, . - cb_ml_kem_fast_accept
 
-/* Noise. W0, W1, W2 and W3 are pairs of coefficients. x - y is the number of ones in x and of zeros in y, less
- * eta. BITS gets that number for each coefficient.
+/* Noise. W0, W1, W2 and W3 are pairs of coefficients. x - y is the number of ones in x and of zeros in y,
+ * less eta. BITS gets that number for each coefficient.
  */
 #define F r0
 #define BYTES r1
