@@ -6,10 +6,14 @@
 
 #include <stdint.h>
 
+#ifndef CB_HIGHT_KEYS /* An implementation's own header may give them another form. */
+#define CB_HIGHT_KEYS(name, bytes) uint8_t name[bytes]
+#endif
+
 typedef struct {
-    uint8_t first_whitening[4];
-    uint8_t subkeys[128];
-    uint8_t last_whitening[4];
+    CB_HIGHT_KEYS(first_whitening, 4);
+    CB_HIGHT_KEYS(subkeys, 128);
+    CB_HIGHT_KEYS(last_whitening, 4);
 } cb_hight_ctx;
 
 void cb_hight_key_setup(cb_hight_ctx *ctx, const uint8_t key[16]);

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "common/pairs.h"
+
 #ifndef CB_LEA_KEY_BITS
 #define CB_LEA_KEY_BITS 128
 #elif CB_LEA_KEY_BITS != 128 && CB_LEA_KEY_BITS != 192 && CB_LEA_KEY_BITS != 256
@@ -15,7 +17,7 @@
 #define CB_LEA_ROUND_WORDS (CB_LEA_KEY_BITS == 128 ? 4 : 6)
 
 typedef struct {
-    uint32_t round_keys[CB_LEA_ROUNDS * CB_LEA_ROUND_WORDS];
+    uint32_t round_keys[CB_LEA_ROUNDS * CB_LEA_ROUND_WORDS] CB_PAIR_ALIGNED;
 } cb_lea_ctx;
 
 void cb_lea_key_setup(cb_lea_ctx *ctx, const uint8_t key[CB_LEA_KEY_BITS / 8]);

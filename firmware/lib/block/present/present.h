@@ -12,8 +12,12 @@
 #error "CB_PRESENT_KEY_BITS is 80 or 128"
 #endif
 
+#ifndef CB_PRESENT_ROUND_KEYS /* An implementation's own header may give them another form. */
+#define CB_PRESENT_ROUND_KEYS uint8_t round_keys[32 * 8]
+#endif
+
 typedef struct {
-    uint8_t round_keys[32 * 8];
+    CB_PRESENT_ROUND_KEYS;
 } cb_present_ctx;
 
 void cb_present_key_setup(cb_present_ctx *ctx, const uint8_t key[CB_PRESENT_KEY_BITS / 8]);

@@ -6,8 +6,12 @@
 
 #include <stdint.h>
 
+#ifndef CB_SEA_ROUND_KEYS /* An implementation's own header may give them another form. */
+#define CB_SEA_ROUND_KEYS uint8_t round_keys[47 * 6]
+#endif
+
 typedef struct {
-    uint8_t round_keys[47 * 6];
+    CB_SEA_ROUND_KEYS;
 } cb_sea_ctx;
 
 void cb_sea_key_setup(cb_sea_ctx *ctx, const uint8_t key[12]);

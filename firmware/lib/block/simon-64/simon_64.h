@@ -6,8 +6,10 @@
 
 #include <stdint.h>
 
+#include "common/pairs.h"
+
 typedef struct {
-    uint32_t round_keys[44];
+    uint32_t round_keys[44] CB_PAIR_ALIGNED;
 } cb_simon_64_ctx;
 
 void cb_simon_64_key_setup(cb_simon_64_ctx *ctx, const uint8_t key[16]);

@@ -6,8 +6,10 @@
 
 #include <stdint.h>
 
+#include "common/pairs.h"
+
 typedef struct {
-    uint32_t round_keys[32 * 2];
+    uint32_t round_keys[32 * 2] CB_PAIR_ALIGNED;
 } cb_speck_128_ctx;
 
 void cb_speck_128_key_setup(cb_speck_128_ctx *ctx, const uint8_t key[16]);
