@@ -4,8 +4,10 @@
 
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
-    uint8_t whitening[16];
+    uint8_t whitening[16] CB_WORD_ALIGNED;
     uint8_t round_keys[18 * 8];
 } cb_clefia_ctx;
 

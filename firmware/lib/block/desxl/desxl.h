@@ -6,9 +6,11 @@
 
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
     uint8_t whitening[2][8];
-    uint8_t round_keys[16 * 8]; /* six bits to a byte */
+    uint8_t round_keys[16 * 8] CB_WORD_ALIGNED; /* six bits to a byte */
 } cb_desxl_ctx;
 
 void cb_desxl_key_setup(cb_desxl_ctx *ctx, const uint8_t key[24]);

@@ -5,30 +5,31 @@
 
 #include <string.h>
 
-#include "common/bytes.h"
 #include "common/rom.h"
 #include "common/rotate.h"
+#include "common/rows.h"
+#include "common/word_blocks.h"
 
-/* The 16 outputs of an S-box whose four bits the permutation P sends to a, b, c and d. */
+/* An S-box's output `n`, where the permutation P sends its four bits to a, b, c and d. */
 #define BIT(set, place) ((set) ? UINT32_C(1) << (32 - (place)) : 0)
 #define ONE(n, a, b, c, d) (BIT((n)&8, a) | BIT((n)&4, b) | BIT((n)&2, c) | BIT((n)&1, d))
-#define FOUR(n, ...)                                                                                         \
-    ONE(n, __VA_ARGS__), ONE(n + 1, __VA_ARGS__), ONE(n + 2, __VA_ARGS__), ONE(n + 3, __VA_ARGS__)
-#define SPREAD(...) FOUR(0, __VA_ARGS__), FOUR(4, __VA_ARGS__), FOUR(8, __VA_ARGS__), FOUR(12, __VA_ARGS__)
+#define P0(n) ONE(n, 9, 17, 23, 31)
+#define P1(n) ONE(n, 13, 28, 2, 18)
+#define P2(n) ONE(n, 24, 16, 30, 6)
+#define P3(n) ONE(n, 26, 20, 10, 1)
+#define P4(n) ONE(n, 8, 14, 25, 3)
+#define P5(n) ONE(n, 4, 29, 11, 19)
+#define P6(n) ONE(n, 32, 12, 22, 7)
+#define P7(n) ONE(n, 5, 27, 15, 21)
+#define EACH_BOX(LIST) LIST(P0), LIST(P1), LIST(P2), LIST(P3), LIST(P4), LIST(P5), LIST(P6), LIST(P7)
 
 /* clang-format off */
-static const uint32_t permuted[8 * 16] CB_ROM = {
-    SPREAD(9, 17, 23, 31), SPREAD(13, 28, 2, 18), SPREAD(24, 16, 30, 6), SPREAD(26, 20, 10, 1),
-    SPREAD(8, 14, 25, 3), SPREAD(4, 29, 11, 19), SPREAD(32, 12, 22, 7), SPREAD(5, 27, 15, 21),
-};
-
 /* Indexed by the six bits as they stand, not by row and column. */
-static const uint8_t sbox[64] CB_ROM = {
-    0xe, 0x5, 0x5, 0x0, 0x7, 0x8, 0x2, 0xf, 0xb, 0xe, 0x8, 0x3, 0x1, 0x2, 0xf, 0xc,
-    0x0, 0xb, 0xa, 0x7, 0x9, 0x6, 0x4, 0x9, 0x6, 0xd, 0xd, 0x4, 0xc, 0x1, 0x3, 0xa,
-    0x4, 0x9, 0x9, 0x6, 0x2, 0xf, 0xe, 0x5, 0x8, 0x3, 0x7, 0x8, 0xd, 0x4, 0x0, 0xb,
-    0xa, 0x7, 0xc, 0x1, 0xf, 0xc, 0x1, 0x2, 0x5, 0x0, 0xb, 0xe, 0x3, 0xa, 0x6, 0xd,
-};
+#define SBOX(F) \
+    CB_ROW(F, 0xe, 0x5, 0x5, 0x0, 0x7, 0x8, 0x2, 0xf, 0xb, 0xe, 0x8, 0x3, 0x1, 0x2, 0xf, 0xc), \
+    CB_ROW(F, 0x0, 0xb, 0xa, 0x7, 0x9, 0x6, 0x4, 0x9, 0x6, 0xd, 0xd, 0x4, 0xc, 0x1, 0x3, 0xa), \
+    CB_ROW(F, 0x4, 0x9, 0x9, 0x6, 0x2, 0xf, 0xe, 0x5, 0x8, 0x3, 0x7, 0x8, 0xd, 0x4, 0x0, 0xb), \
+    CB_ROW(F, 0xa, 0x7, 0xc, 0x1, 0xf, 0xc, 0x1, 0x2, 0x5, 0x0, 0xb, 0xe, 0x3, 0xa, 0x6, 0xd)
 
 static const uint8_t first_choice[56] CB_ROM = {
     57, 49, 41, 33, 25, 17,  9,  1, 58, 50, 42, 34, 26, 18,
@@ -45,6 +46,62 @@ static const uint8_t second_choice[48] CB_ROM = {
 };
 /* clang-format on */
 
+CB_INLINE uint8_t key_turn(uint8_t round)
+{
+    return round <= 2 || round == 9 || round == 16 ? 1 : 2;
+}
+
+#if CB_WORD32
+
+static const uint32_t permuted_sbox[8 * 64] = {EACH_BOX(SBOX)};
+
+/* A round key is two words, for the even boxes and the odd ones. Each has its first box in its top byte. */
+void cb_desxl_key_setup(cb_desxl_ctx *ctx, const uint8_t key[24])
+{
+    const uint32_t given[2] = {cb_load32_be(key), cb_load32_be(key + 4)};
+    uint32_t halves[2] = {0, 0};
+
+    memcpy(ctx->whitening, key + 8, 16);
+    CB_UNROLLED
+    for (unsigned i = 0; i < 56; i++) {
+        const unsigned place = first_choice[i] - 1u;
+        halves[i / 28] |= (given[place / 32] >> (31 - place % 32) & 1) << (27 - i % 28);
+    }
+    for (uint8_t round = 1; round <= 16; round++) {
+        const uint8_t turn = key_turn(round);
+        uint32_t words[2] = {0, 0};
+        halves[0] = (halves[0] << turn | halves[0] >> (28 - turn)) & 0x0fffffff;
+        halves[1] = (halves[1] << turn | halves[1] >> (28 - turn)) & 0x0fffffff;
+        CB_UNROLLED
+        for (unsigned i = 0; i < 48; i++) {
+            const unsigned place = second_choice[i] - 1u, box = i / 6;
+            words[box % 2] |= (halves[place / 28] >> (27 - place % 28) & 1) << (29 - box / 2 * 8 - i % 6);
+        }
+        cb_store32_aligned(ctx->round_keys + 8 * round - 8, words[0]);
+        cb_store32_aligned(ctx->round_keys + 8 * round - 4, words[1]);
+    }
+}
+
+/* The expansion's groups are the low six bits of each byte: of x turned right by 3, and left by 1. */
+CB_INLINE uint32_t f(uint32_t x, const uint8_t key[8])
+{
+    const uint32_t groups[2] = {cb_ror32(x, 3) ^ cb_load32_aligned(key),
+                                cb_rol32(x, 1) ^ cb_load32_aligned(key + 4)};
+    uint32_t y = 0;
+
+    CB_UNROLLED
+    for (unsigned box = 0; box < 8; box++)
+        y ^= (permuted_sbox + 64 * box)[groups[box % 2] >> (24 - box / 2 * 8) & 63];
+    return y;
+}
+
+#else
+
+#define NIBBLES(F) CB_ROW_FROM(F, 0x0)
+
+static const uint8_t sbox[64] CB_ROM = {SBOX(CB_AS_IT_IS)};
+static const uint32_t permuted[8 * 16] CB_ROM = {EACH_BOX(NIBBLES)};
+
 void cb_desxl_key_setup(cb_desxl_ctx *ctx, const uint8_t key[24])
 {
     uint8_t bits[56], *out = ctx->round_keys;
@@ -55,7 +112,7 @@ void cb_desxl_key_setup(cb_desxl_ctx *ctx, const uint8_t key[24])
         bits[i] = key[place / 8] >> (7 - place % 8) & 1;
     }
     for (uint8_t round = 1; round <= 16; round++) {
-        for (uint8_t steps = round <= 2 || round == 9 || round == 16 ? 1 : 2; steps; steps--) {
+        for (uint8_t steps = key_turn(round); steps; steps--) {
             const uint8_t upper = bits[0], lower = bits[28];
             memmove(bits, bits + 1, 55);
             bits[27] = upper, bits[55] = lower;
@@ -69,7 +126,7 @@ void cb_desxl_key_setup(cb_desxl_ctx *ctx, const uint8_t key[24])
     }
 }
 
-/* The expansion's groups are the low six bits of each byte: of x turned right by 3, and left by 1. */
+/* The same with a byte of the round key for each box, and with P apart from the S-box. */
 CB_INLINE uint32_t f(uint32_t x, const uint8_t key[8])
 {
     const uint32_t even = cb_ror32(x, 3), odd = cb_rol32(x, 1);
@@ -82,11 +139,13 @@ CB_INLINE uint32_t f(uint32_t x, const uint8_t key[8])
     return y;
 }
 
+#endif
+
 static void run(const cb_desxl_ctx *ctx, uint8_t out[8], const uint8_t in[8], uint8_t backward)
 {
     const uint8_t order = backward ? 15 * 8 : 0;
 
-    cb_xor(out, in, ctx->whitening[backward], 8);
+    cb_xor_block(out, in, ctx->whitening[backward], 8);
     uint32_t left = cb_load32_be(out), right = cb_load32_be(out + 4);
     for (uint8_t offset = 0; offset < 16 * 8; offset += 8) {
         uint32_t next = left ^ f(right, ctx->round_keys + (offset ^ order));
@@ -95,7 +154,7 @@ static void run(const cb_desxl_ctx *ctx, uint8_t out[8], const uint8_t in[8], ui
     }
     cb_store32_be(out, right);
     cb_store32_be(out + 4, left);
-    cb_xor(out, out, ctx->whitening[!backward], 8);
+    cb_xor_block(out, out, ctx->whitening[!backward], 8);
 }
 
 void cb_desxl_encrypt(const cb_desxl_ctx *ctx, uint8_t out[8], const uint8_t in[8])

@@ -1,9 +1,9 @@
 /* KASUMI (3GPP TS 35.202, section 4) on 16-bit words. The halves are never exchanged. */
 #include "kasumi.h"
 
-#include "common/bytes.h"
 #include "common/rom.h"
 #include "common/rotate.h"
+#include "common/word32.h"
 
 /* clang-format off */
 static const uint8_t s7[128] CB_ROM = {
@@ -78,34 +78,37 @@ void cb_kasumi_key_setup(cb_kasumi_ctx *ctx, const uint8_t key[16])
     }
 }
 
-CB_NOINLINE uint16_t fi(uint16_t x, uint16_t key)
-{
-    uint8_t seven = x & 0x7f;
-    uint16_t nine = cb_rom16(&s9[x >> 7]) ^ seven;
+/* 16 bits, in whatever needs no masking on this CPU. */
+typedef unsigned half;
 
-    seven = cb_rom8(&s7[seven]) ^ (nine & 0x7f) ^ (uint8_t)(key >> 9);
+CB_STAGE half fi(half x, half key)
+{
+    uint_fast8_t seven = x & 0x7f;
+    half nine = cb_rom16(&s9[x >> 7]) ^ seven;
+
+    seven = cb_rom8(&s7[seven]) ^ (nine & 0x7f) ^ (uint_fast8_t)(key >> 9);
     nine = cb_rom16(&s9[nine ^ (key & 0x1ff)]) ^ seven;
     seven = cb_rom8(&s7[seven]) ^ (nine & 0x7f);
-    return (uint16_t)((unsigned)seven << 9 | nine);
+    return (half)seven << 9 | nine;
 }
 
-CB_INLINE void fl(uint16_t *a, uint16_t *b, const struct cb_kasumi_round *key)
+CB_INLINE void fl(half *a, half *b, const struct cb_kasumi_round *key)
 {
-    *b ^= cb_rol16(*a & key->l[0], 1);
-    *a ^= cb_rol16(*b | key->l[1], 1);
+    *b ^= cb_rol16((uint16_t)(*a & key->l[0]), 1);
+    *a ^= cb_rol16((uint16_t)(*b | key->l[1]), 1);
 }
 
 /* Rounds count from 0 here. An even one has FL and then FO change the right half; an odd one is its mirror.
  */
-CB_NOINLINE void apply_round(const cb_kasumi_ctx *ctx, uint16_t state[4], uint8_t round)
+CB_STAGE void apply_round(const cb_kasumi_ctx *ctx, half state[4], uint8_t round)
 {
     const struct cb_kasumi_round *key = &ctx->rounds[round];
     const uint8_t odd = round & 1;
-    uint16_t a = state[odd ? 2 : 0], b = state[odd ? 3 : 1], *changed = odd ? state : state + 2;
+    half a = state[odd ? 2 : 0], b = state[odd ? 3 : 1], *changed = odd ? state : state + 2;
 
     if (!odd)
         fl(&a, &b, key);
-    uint16_t first = fi(a ^ key->o[0], key->i[0]) ^ b;
+    half first = fi(a ^ key->o[0], key->i[0]) ^ b;
     a = fi(b ^ key->o[1], key->i[1]) ^ first;
     b = fi(first ^ key->o[2], key->i[2]) ^ a;
     if (odd)
@@ -115,16 +118,19 @@ CB_NOINLINE void apply_round(const cb_kasumi_ctx *ctx, uint16_t state[4], uint8_
 }
 
 /* `order` is 0 to run the rounds forward and 7 to run them backward. */
-static void run(const cb_kasumi_ctx *ctx, uint8_t out[8], const uint8_t in[8], uint8_t order)
+CB_STAGE void run(const cb_kasumi_ctx *ctx, uint8_t out[8], const uint8_t in[8], uint8_t order)
 {
-    uint16_t state[4];
+    half state[4];
 
+    CB_UNROLLED
     for (uint8_t i = 0; i < 4; i++)
         state[i] = cb_load16_be(in + 2 * i);
+    CB_UNROLLED
     for (uint8_t step = 0; step < 8; step++)
         apply_round(ctx, state, step ^ order);
+    CB_UNROLLED
     for (uint8_t i = 0; i < 4; i++)
-        cb_store16_be(out + 2 * i, state[i]);
+        cb_store16_be(out + 2 * i, (uint16_t)state[i]);
 }
 
 void cb_kasumi_encrypt(const cb_kasumi_ctx *ctx, uint8_t out[8], const uint8_t in[8])

@@ -6,8 +6,10 @@
 
 #include <stdint.h>
 
+#include "common/word32.h"
+
 typedef struct {
-    uint8_t round_keys[13 * 8];
+    uint8_t round_keys[13 * 8] CB_WORD_ALIGNED;
 } cb_mcrypton_ctx;
 
 void cb_mcrypton_key_setup(cb_mcrypton_ctx *ctx, const uint8_t key[16]);
