@@ -43,7 +43,7 @@ class WakeupListener:
     """Celery gets a thread of its own, so its owner keeps the signals, and works on while Redis is away."""
 
     def __init__(
-        self, broker_url: str | None, queue: str, ca_file: str | None = None, pinned: bool = False
+        self, broker_url: str | None, queue: str | list[str], ca_file: str | None = None, pinned: bool = False
     ) -> None:
         """Without a broker only `wake` ends a wait early. A `pinned` one does not `follow` the server."""
         # Not a threading.Event, which a signal handler cannot safely set.
@@ -52,7 +52,8 @@ class WakeupListener:
         self._broker_url = broker_url
         self._pinned = pinned
         self._moved = threading.Event()
-        threading.Thread(target=self._keep_listening, args=(queue, ca_file), daemon=True).start()
+        queues = [queue] if isinstance(queue, str) else queue
+        threading.Thread(target=self._keep_listening, args=(queues, ca_file), daemon=True).start()
 
     def follow(self, broker_url: str | None) -> None:
         """Use this address once the present one fails."""
@@ -70,7 +71,7 @@ class WakeupListener:
         poll.register(self._read_end, select.POLLIN)
         return bool(poll.poll(seconds * 1000) and os.read(self._read_end, 1 << 16))
 
-    def _keep_listening(self, queue: str, ca_file: str | None) -> None:
+    def _keep_listening(self, queues: list[str], ca_file: str | None) -> None:
         pause = _FIRST_PAUSE_SECONDS
         while True:
             began = time.monotonic()
@@ -78,7 +79,7 @@ class WakeupListener:
                 self._moved.wait()
             self._moved.clear()
             try:
-                self._listen(self._broker_url or "", queue, ca_file)
+                self._listen(self._broker_url or "", queues, ca_file)
             except (Exception, SystemExit) as error:
                 if time.monotonic() - began > _LONGEST_PAUSE_SECONDS:
                     pause = _FIRST_PAUSE_SECONDS
@@ -88,14 +89,14 @@ class WakeupListener:
             moved = self._moved.wait(pause)
             pause = _FIRST_PAUSE_SECONDS if moved else min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
-    def _listen(self, broker_url: str, queue: str, ca_file: str | None) -> None:
+    def _listen(self, broker_url: str, queues: list[str], ca_file: str | None) -> None:
         # The timeouts and the health check notice a connection that a router has silently dropped.
         app = celery_app(broker_url, socket_timeout=5, socket_connect_timeout=5, health_check_interval=5)
         if broker_url.startswith("rediss://") and "ssl_" not in broker_url.partition("?")[2]:
             # Left to itself, kombu accepts any certificate.
             checks = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
             app.conf.broker_use_ssl = checks | {"ssl_ca_certs": ca_file}
-        app.conf.task_queues = [wakeup_queue(queue)]
+        app.conf.task_queues = [wakeup_queue(queue) for queue in queues]
         app.set_current()
 
         @app.task(name=WAKEUP_TASK, shared=False)

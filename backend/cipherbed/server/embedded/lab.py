@@ -1,13 +1,14 @@
-"""The built-in lab: a worker for each board type, with a token that is replaced if it is revoked."""
+"""The built-in lab: a worker for each family of boards, with a token that is replaced if it is revoked."""
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
 from sqlalchemy.exc import OperationalError
 
+from cipherbed.compare.grid import grouped
 from cipherbed.errors import SetupError
 from cipherbed.server.accounts import credentials
 from cipherbed.server.accounts.tables import Purpose
@@ -20,41 +21,47 @@ from cipherbed_agent.board_types import board_types
 _log = logging.getLogger(__name__)
 _LOOK_SECONDS = 1.0
 
+Units = tuple[str, ...]
+
+
+def _by_family(units: Iterable[str]) -> list[Units]:
+    return [tuple(own) for own in grouped(units, lambda unit: board_types()[unit].architecture).values()]
+
 
 class BuiltInLab:
-    def __init__(self, runtime: Runtime, lab: Lab, make_worker: Callable[[str, str], Child]) -> None:
-        """`make_worker` takes a board's name and a token."""
+    def __init__(self, runtime: Runtime, lab: Lab, make_worker: Callable[[Units, str], Child]) -> None:
+        """`make_worker` takes the names of its boards, and a token."""
         self._runtime = runtime
         self._lab = lab
         self._make_worker = make_worker
         self._token = ""
         self._next_look = 0.0
-        self._workers: dict[str, Child] = {}
+        self._workers: dict[Units, Child] = {}
 
     def tend(self) -> None:
         """Call this regularly. While all its boards work, it asks the database nothing."""
-        all_work = all(unit in self._workers and self._workers[unit].alive for unit in board_types())
+        all_work = all(own in self._workers and self._workers[own].alive for own in _by_family(board_types()))
         if all_work or time.monotonic() < self._next_look:
             return
         self._next_look = time.monotonic() + _LOOK_SECONDS
         try:
-            wanted = self._wanted_units()
+            wanted = _by_family(self._wanted_units())
         except OperationalError:
             return
-        for unit in board_types():
-            if unit not in wanted:
-                stop_all([self._workers.pop(unit)] if unit in self._workers else [])
-            elif unit not in self._workers:
-                self._workers[unit] = self._make_worker(unit, self._token)
-                self._workers[unit].start()
-            elif complaint := self._workers[unit].revive():
+        stop_all([self._workers.pop(units) for units in list(self._workers) if units not in wanted])
+        for units in wanted:
+            if units not in self._workers:
+                self._workers[units] = self._make_worker(units, self._token)
+                self._workers[units].start()
+            elif complaint := self._workers[units].revive():
                 _log.warning("%s", complaint)
 
     def await_online(self) -> Iterator[str]:
-        """One board that cannot start is no reason to go without the others. `tend` says what is wrong."""
-        for unit, worker in self._workers.items():
+        """One family that cannot start is no reason to go without the others. `tend` says what is wrong."""
+        workers = {unit: worker for units, worker in self._workers.items() for unit in units}
+        for unit in filter(workers.__contains__, board_types()):
             with suppress(SetupError):
-                worker.wait_until(partial(self._is_online, unit))
+                workers[unit].wait_until(partial(self._is_online, unit))
                 yield unit
 
     def stop(self) -> None:

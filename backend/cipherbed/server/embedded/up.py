@@ -16,14 +16,13 @@ from cipherbed.server.embedded import bootstrap
 from cipherbed.server.embedded.api import listen, serving
 from cipherbed.server.embedded.databases import embedded_postgres, embedded_redis
 from cipherbed.server.embedded.folder import DataFolder
-from cipherbed.server.embedded.lab import BuiltInLab
+from cipherbed.server.embedded.lab import BuiltInLab, Units
 from cipherbed.server.embedded.processes import Child
 from cipherbed.server.migrate import migrate
 from cipherbed.server.runtime import Runtime
 from cipherbed.server.settings import Settings
 from cipherbed.server.starter import service as starter
 from cipherbed_agent.board_types import board_types
-from cipherbed_agent.boards.base import BoardConfig
 from cipherbed_agent.files import write_atomically
 
 _log = logging.getLogger(__name__)
@@ -75,7 +74,7 @@ def embedded_service(folder: DataFolder, port: int, with_starter: bool) -> Itera
                 starter.stop(db, "`up` was started with --no-starter")
         url = stack.enter_context(serving(runtime, listener))
 
-        builder, boards = _builder(folder, settings), BuiltInLab(runtime, lab, partial(_board, folder, url))
+        builder, boards = _builder(folder, settings), BuiltInLab(runtime, lab, partial(_boards, folder, url))
         builder.start()
         stack.callback(builder.stop)
         stack.callback(boards.stop)
@@ -114,10 +113,6 @@ def _builder(folder: DataFolder, settings: Settings) -> Child:
     )
 
 
-def _board(folder: DataFolder, url: str, unit: str, token: str) -> Child:
-    arguments = [
-        "cipherbed_agent.worker",
-        unit,
-        BoardConfig(type=unit).model_dump_json(exclude_defaults=True),
-    ]
-    return _worker(folder, f"board {unit}", arguments, url=url, lab_token=token)
+def _boards(folder: DataFolder, url: str, units: Units, token: str) -> Child:
+    name = f"boards {board_types()[units[0]].family.folder.name}"
+    return _worker(folder, name, ["cipherbed_agent.worker.emulated", *units], url=url, lab_token=token)
