@@ -70,6 +70,23 @@ def expand(selection: Selection, source: Source | None = None) -> list[RunSpec]:
     return list(runs.values())
 
 
+def unsuited(selection: Selection) -> dict[str, str]:
+    """The library's algorithms that the selection names but has no run for, each with the reason.
+
+    `expand` refuses a selection that has one. A form that offers whole groups leaves them out instead.
+    """
+    if selection.source:
+        return {}
+    boards, reasons, room = find_boards(selection.boards), {}, MAX_RUNS
+    for name in selection.algorithms:
+        for item in (item for item in _algorithms([name]) if item.named):
+            try:
+                room -= sum(1 for _ in itertools.islice(_runs(item, boards, selection), room))
+            except _NoRuns as error:
+                reasons[name] = str(error)
+    return reasons
+
+
 def find_boards(names: Sequence[str]) -> list[BoardType]:
     found = [
         board

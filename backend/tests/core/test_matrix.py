@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cipherbed.bench.matrix import expand
+from cipherbed.bench.matrix import expand, unsuited
 from cipherbed.bench.request import Selection
 from cipherbed.catalog.library import load_catalog
 from cipherbed.errors import InputError
@@ -89,6 +89,22 @@ def test_choices_that_link_the_same_code_are_one_variant():
 def test_a_bad_choice_is_named_with_the_valid_ones(algorithms, choices, message):
     with pytest.raises(InputError, match=re.escape(message)):
         runs(*algorithms, **choices)
+
+
+@pytest.mark.parametrize(
+    ("suited", "other", "choices", "reason"),
+    [
+        (["aes", "sha-256"], "desxl", {"key_bits": [128]}, "desxl has no key of 128 bits"),
+        (["aes-cbc"], "hight-cbc", {"iv_bits": [128]}, "no such IV size"),
+        (["aes"], "kasumi", {"implementations": ["avr-fast"]}, "no such implementation"),
+        (["aes-cbc"], "aes", {"operations": ["packet"]}, "no such operation"),
+    ],
+)
+def test_the_algorithms_that_lack_a_choice_are_listed(suited, other, choices, reason):
+    found = unsuited(Selection(algorithms=[other, "all", *suited], boards=["uno"], **choices))
+    assert list(found) == [other]
+    assert reason in found[other]
+    assert {run.variant.algorithm for run in runs(*suited, **choices)} == set(suited)
 
 
 def test_a_pair_is_as_weak_as_its_base_unless_the_base_says_that_it_is_spared():

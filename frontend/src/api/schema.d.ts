@@ -219,6 +219,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/catalog/unsuited": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List Unsuited
+         * @description The algorithms that a job must leave out, since they lack its key size or another of its choices.
+         */
+        post: operations["list_unsuited"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/catalog/{algorithm}/missing": {
         parameters: {
             query?: never;
@@ -5463,6 +5483,21 @@ export interface components {
             /** Expires At */
             expires_at: string | null;
         };
+        /** Unsuited */
+        Unsuited: {
+            /** Algorithms */
+            algorithms: components["schemas"]["UnsuitedAlgorithm"][];
+        };
+        /** UnsuitedAlgorithm */
+        UnsuitedAlgorithm: {
+            /**
+             * Algorithm
+             * @description As the request names it
+             */
+            algorithm: string;
+            /** Reason */
+            reason: string;
+        };
         /** Usage */
         Usage: {
             /**
@@ -6365,6 +6400,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CatalogInfo"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The server failed */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_unsuited: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Unsuited"];
                 };
             };
             /** @description The request was refused */

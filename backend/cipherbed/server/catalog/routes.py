@@ -2,14 +2,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
+from cipherbed.bench.matrix import unsuited
 from cipherbed.catalog.listing import CatalogInfo, describe_catalog
 from cipherbed.catalog.manifest import REFERENCE
 from cipherbed.compare.view import Size
 from cipherbed.export.library.choice import choose
 from cipherbed.export.library.folder import with_record
 from cipherbed.export.library.package import as_zip
-from cipherbed.server.accounts.auth import Member, Reader
-from cipherbed.server.catalog.schemas import MissingOfAlgorithm
+from cipherbed.server.accounts.auth import Member, Reader, Viewer
+from cipherbed.server.catalog.schemas import MissingOfAlgorithm, Unsuited, UnsuitedAlgorithm
+from cipherbed.server.jobs.schemas import JobRequest
 from cipherbed.server.kit.files import attachment, file_route
 from cipherbed.server.results import missing_runs
 from cipherbed.server.results.schemas import Missing
@@ -24,6 +26,13 @@ Slug = Annotated[str, Path(max_length=100)]
 def get_catalog(caller: Reader, everything: bool = False) -> CatalogInfo:
     """With `everything`, also the derived pairs that `all` leaves out."""
     return describe_catalog(everything)
+
+
+@router.post("/catalog/unsuited")
+def list_unsuited(body: JobRequest, caller: Viewer) -> Unsuited:
+    """The algorithms that a job must leave out, since they lack its key size or another of its choices."""
+    found = unsuited(body).items()
+    return Unsuited(algorithms=[UnsuitedAlgorithm(algorithm=name, reason=reason) for name, reason in found])
 
 
 @router.get("/catalog/{algorithm}/missing")

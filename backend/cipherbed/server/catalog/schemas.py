@@ -6,6 +6,15 @@ from cipherbed.server.results.schemas import Missing
 from cipherbed_agent.contract import Basis
 
 
+class UnsuitedAlgorithm(Output):
+    algorithm: str = Field(description="As the request names it")
+    reason: str
+
+
+class Unsuited(Output):
+    algorithms: list[UnsuitedAlgorithm]
+
+
 class MissingTask(Output):
     implementation: str
     board: str
