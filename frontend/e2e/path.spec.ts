@@ -22,17 +22,32 @@ test("a job from the form is flashed to the Uno and fills the chart", async ({ p
   await expect(chart.getByText("No results yet")).toBeVisible();
 
   await page.goto("/new");
-  await choose(page, "Algorithms", "AES");
   await page.getByLabel("Arduino Uno").check();
+  await button(page, /^\+ Block ciphers/).click();
+  await choose(page, "Key bits", "128");
+  await expect(page.getByRole("alert")).toContainText(/^Left out.*DESXL/);
+  await expect(button(page, /^Submit \d+ runs$/)).toBeEnabled();
+  await button(page, "Clear").click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.getByRole("textbox", { name: "Algorithms" }).fill("AES 128");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
   await page.getByRole("checkbox", { name: "Host" }).check();
   await choose(page, "Implementations", "portable");
-  await expect(button(page, "Submit 6 runs")).toBeEnabled();
-  await choose(page, "Key bits", "128");
+  await expect(button(page, "Submit 2 runs")).toBeEnabled();
   await page.getByLabel("Samples").fill("5000");
   await expect(page.getByRole("alert")).toContainText(/1,?000/);
   await expect(button(page, "Submit")).toBeDisabled();
   await page.getByLabel("Samples").fill("4");
   await page.getByLabel("Name", { exact: true }).fill(MARKUP);
+
+  await test.step("the form survives a reload, and Back from an empty one", async () => {
+    await page.reload();
+    await go(page, "New job");
+    await expect(page.getByLabel("Samples")).toHaveValue("");
+    await page.goBack();
+    await expect(page.getByLabel("Samples")).toHaveValue("4");
+  });
   await expect(button(page, "Submit 2 runs")).toBeEnabled();
   await expectAccessible(page);
   await button(page, "Submit 2 runs").click();

@@ -1,6 +1,7 @@
-import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { useNavigate, useParams, useRouter, useSearch } from "@tanstack/react-router";
+import { useEffect, useState } from "react";
 
-import type { Search } from "@/lib/search";
+import { parseSearch, type Search } from "@/lib/search";
 
 /** The page's query string, and a way to change part of it. */
 export function useUrlState(): [Search, (change: Search) => void] {
@@ -10,6 +11,31 @@ export function useUrlState(): [Search, (change: Search) => void] {
     search,
     (change) =>
       void navigate({ to: ".", search: (old: Search) => ({ ...old, ...change }), resetScroll: false }),
+  ];
+}
+
+/**
+ * The query string of a form, and a way to replace all of it. Typing adds nothing to the history, and shows
+ * at once: an input that waited for the router would lose its caret.
+ */
+export function useUrlForm(): [Search, (search: Search) => void] {
+  const { history } = useRouter();
+  const navigate = useNavigate();
+  const [path] = useState(history.location.pathname);
+  const [search, setSearch] = useState(() => parseSearch(history.location.search));
+  useEffect(
+    () =>
+      history.subscribe(({ location, action }) => {
+        if (action.type !== "REPLACE" && location.pathname === path) setSearch(parseSearch(location.search));
+      }),
+    [history, path],
+  );
+  return [
+    search,
+    (next) => {
+      setSearch(next);
+      void navigate({ to: ".", search: next, replace: true, resetScroll: false });
+    },
   ];
 }
 

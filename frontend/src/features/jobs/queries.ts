@@ -24,7 +24,7 @@ export function useJobs(page: number, mine: boolean) {
 }
 
 /** Without the starter, which has a bar of its own. Visitors cannot see jobs. */
-function useRecentJobs(): Job[] | undefined {
+export function useRecentJobs(): Job[] | undefined {
   const signedIn = useUser() !== undefined;
   return useQuery({ ...jobList({ limit: RECENT_JOBS }), enabled: signedIn }).data?.items.filter(
     (job) => !job.background,

@@ -1,4 +1,5 @@
 import { Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
 import { useState } from "react";
 
 import type { Source } from "@/api/types";
@@ -9,10 +10,19 @@ import { chosen, dropped, type Picked } from "./files";
 import { ManifestEditor } from "./ManifestEditor";
 import { useUpload } from "./queries";
 
-export function Dropzone({ onUploaded }: { onUploaded?: (source: Source) => void }) {
+interface Props {
+  onUploaded?: (source: Source) => void;
+  /** When this changes, the user has turned to something else, and a failed upload is no longer shown. */
+  forgetOn?: string;
+}
+
+export function Dropzone({ onUploaded, forgetOn }: Props) {
   const upload = useUpload();
   const [over, setOver] = useState(false);
   const [editing, setEditing] = useState(false);
+  useDidUpdate(() => {
+    if (upload.isError && !editing) upload.reset();
+  }, [forgetOn]);
   const send = (files: Promise<Picked[]>) => {
     setEditing(false);
     upload.mutate({ files }, { onSuccess: onUploaded });

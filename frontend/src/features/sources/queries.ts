@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, paged, unwrap } from "@/api/client";
 import { useChange } from "@/api/hooks";
@@ -24,6 +24,12 @@ export function useSource(id: number | undefined) {
         ? null
         : unwrap(api.GET("/api/v1/sources/{source_id}", { params: { path: { source_id: id } }, signal })),
   });
+}
+
+/** Gives `useSource` a source that is here already, so that it need not wait. */
+export function useRememberSource(): (source: Source) => void {
+  const client = useQueryClient();
+  return (source) => void client.setQueryData(["sources", source.id], source);
 }
 
 interface Sending {

@@ -1,36 +1,31 @@
-import { Button, Grid, Stack, Text, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
-import { useMemo, useState } from "react";
+import { Button, Grid, Stack, TextInput } from "@mantine/core";
+import { useEffect, useRef } from "react";
 
-import type { Catalog, JobRequest, Source } from "@/api/types";
+import { useRefetchOn } from "@/api/hooks";
+import type { Board, Catalog } from "@/api/types";
 import { useRole } from "@/features/auth/queries";
 import { useBoards } from "@/features/boards/queries";
-import { useBoardName, useCatalog } from "@/features/catalog/queries";
-import { useJobPreview, useSubmitJob } from "@/features/jobs/queries";
-import { useSource } from "@/features/sources/queries";
-import { count, plural, message } from "@/lib/format";
-import { useOpenJob } from "@/ui/links";
+import { useCatalog } from "@/features/catalog/queries";
+import { useRememberSource, useSource } from "@/features/sources/queries";
 import { Page, Section } from "@/ui/Page";
-import { Empty, Failure, Loaded, Notice } from "@/ui/states";
-import { Facts } from "@/ui/text";
-import { useUrlState } from "@/ui/useUrlState";
+import { Empty, Loaded } from "@/ui/states";
+import { useUrlForm } from "@/ui/useUrlState";
 
-import { applicable, choicesFor, type Draft, EMPTY_DRAFT, mistakesIn, requestOf, withSource } from "./draft";
+import { draftOf, searchOf } from "./address";
+import { applicable, choicesFor, type Draft, mistakesIn, requestOf, unitIsGone, unitKey } from "./draft";
 import { AlgorithmFields, BoardFields, DetailFields } from "./fields";
+import { Summary } from "./Summary";
 
 export function NewJobPage() {
   const catalog = useCatalog();
-  const [search] = useUrlState();
-  const source = useSource(search.source ? Number(search.source) : undefined);
+  const boards = useBoards();
   const maySubmit = useRole("member");
   return (
     <Page title="New job" about="One run for each algorithm, implementation, option, key size and board.">
       {maySubmit ? (
         <Loaded query={catalog}>
           {(catalog) => (
-            <Loaded query={source}>
-              {(source) => <JobForm key={source?.id} catalog={catalog} source={source} />}
-            </Loaded>
+            <Loaded query={boards}>{({ items }) => <FormInUrl catalog={catalog} units={items} />}</Loaded>
           )}
         </Loaded>
       ) : (
@@ -40,12 +35,76 @@ export function NewJobPage() {
   );
 }
 
-function JobForm({ catalog, source }: { catalog: Catalog; source: Source | null }) {
-  const [typed, setTyped] = useState({ ...EMPTY_DRAFT, ...(source && withSource(source)) });
-  const units = useBoards().data?.items ?? [];
+interface Known {
+  catalog: Catalog;
+  units: Board[];
+}
+
+function FormInUrl(known: Known) {
+  const [search, setSearch] = useUrlForm();
+  const source = useSource(search.source ? Number(search.source) : undefined);
+  const rememberSource = useRememberSource();
+  const save = (draft: Draft) => {
+    if (draft.source && draft.source.id !== source.data?.id) rememberSource(draft.source);
+    setSearch(searchOf(draft));
+  };
+  const named = search.source ? source.data : null;
+  const typed = named === undefined ? undefined : draftOf(search, named, known.catalog);
+  // An upload ends long after it began, and must not undo what was typed meanwhile.
+  const latest = useRef(typed);
+  useEffect(() => {
+    latest.current = typed;
+  });
+  return (
+    <>
+      {search.source && <Loaded query={source}>{() => null}</Loaded>}
+      {typed ? (
+        <JobForm
+          {...known}
+          typed={typed}
+          onChange={(change) => save({ ...typed, ...latest.current, ...change })}
+        />
+      ) : (
+        source.error && (
+          <Button
+            variant="default"
+            me="auto"
+            onClick={() => setSearch({ ...search, source: "", algorithm: "" })}
+          >
+            Run something else
+          </Button>
+        )
+      )}
+    </>
+  );
+}
+
+function hintFor(draft: Draft, units: Board[]): string {
+  if (unitIsGone(draft, units)) return `There is no board ${draft.where}. Choose another under “Run on”.`;
+  const mistake = Object.values(mistakesIn(draft)).find(Boolean);
+  if (mistake) return mistake;
+  if (draft.source || draft.algorithms.length > 0) return "Choose at least one board.";
+  const placed = draft.boards.length > 0 || units.some((unit) => unitKey(unit) === draft.where);
+  return placed ? "Choose at least one algorithm." : "Choose at least one algorithm and one board.";
+}
+
+/** Changes when a board comes or goes, but not when it takes a run. */
+function availability(units: Board[]): string {
+  return JSON.stringify(
+    units.map((one) => [one.id, one.state === "offline", one.mode, one.health, one.takes_uploads]),
+  );
+}
+
+interface FormProps extends Known {
+  typed: Draft;
+  onChange: (change: Partial<Draft>) => void;
+}
+
+function JobForm({ catalog, units, typed, onChange }: FormProps) {
+  useRefetchOn("preview", availability(units));
   const choices = choicesFor(typed, catalog);
   const draft = applicable(typed, choices);
-  const fields = { draft, onChange: (change: Partial<Draft>) => setTyped((old) => ({ ...old, ...change })) };
+  const fields = { draft, onChange };
   return (
     <Grid>
       <Grid.Col span={{ base: 12, md: 8.5 }}>
@@ -63,83 +122,12 @@ function JobForm({ catalog, source }: { catalog: Catalog; source: Source | null 
               placeholder="Optional"
               maxLength={200}
               value={draft.name}
-              onChange={(event) => fields.onChange({ name: event.target.value })}
+              onChange={(event) => onChange({ name: event.target.value })}
             />
-            <Summary
-              request={requestOf(draft, choices, units)}
-              hint={
-                Object.values(mistakesIn(draft)).find(Boolean) ??
-                (draft.source ? "Choose at least one board." : "Choose at least one algorithm and one board.")
-              }
-            />
+            <Summary request={requestOf(draft, choices, units)} hint={hintFor(draft, units)} />
           </Section>
         </div>
       </Grid.Col>
     </Grid>
-  );
-}
-
-function roughly(seconds: number): string {
-  if (seconds < 90) return plural(Math.ceil(seconds), "second");
-  return seconds < 90 * 60
-    ? plural(Math.round(seconds / 60), "minute")
-    : plural(Math.round(seconds / 3600), "hour");
-}
-
-function Summary({ request, hint }: { request: JobRequest | null; hint: string }) {
-  const wanted = JSON.stringify(request && { ...request, name: null });
-  const [settled] = useDebouncedValue(wanted, 200);
-  const preview = useJobPreview(useMemo(() => JSON.parse(settled) as JobRequest | null, [settled]));
-  const submit = useSubmitJob();
-  const openJob = useOpenJob();
-  const boardName = useBoardName();
-
-  const plan = request && preview.data;
-  const current = settled === wanted && !preview.isPlaceholderData;
-  const ready = plan && current && !plan.error;
-  return (
-    <>
-      <Stack gap="xs" aria-live="polite">
-        {!request && (
-          <Text size="sm" c="dimmed">
-            {hint}
-          </Text>
-        )}
-        {request && <Failure error={preview.error} />}
-        {plan &&
-          (plan.error ? (
-            <Notice color="red">{message(plan.error)}</Notice>
-          ) : (
-            <>
-              <Text size="xl" fw={600}>
-                {plural(plan.runs, "run")}
-              </Text>
-              <Facts
-                facts={Object.fromEntries(
-                  Object.entries(plan.runs_by_board).map(([board, runs]) => [boardName(board), count(runs)]),
-                )}
-              />
-              <Text size="sm" c="dimmed">
-                Roughly {roughly(plan.seconds)} of work for the busiest board type, waiting left out.
-              </Text>
-              {plan.offline.map(({ board, runs, reason }) => (
-                <Notice key={board}>
-                  {plural(runs, "run")} would wait: {reason}
-                </Notice>
-              ))}
-            </>
-          ))}
-      </Stack>
-      <Failure error={submit.error} />
-      <Button
-        disabled={!ready}
-        loading={submit.isPending}
-        onClick={() => {
-          if (request) submit.mutate(request, { onSuccess: openJob });
-        }}
-      >
-        {ready ? `Submit ${plural(plan.runs, "run")}` : "Submit"}
-      </Button>
-    </>
   );
 }

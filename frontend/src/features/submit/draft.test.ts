@@ -48,6 +48,7 @@ test("a named board decides the board type", () => {
 test.each([
   { boards: [] },
   { algorithms: [] },
+  { where: "cellar/retired" },
   { lengths: "1k" },
   { lengths: "1,024" },
   { samples: "2.5" },

@@ -29,6 +29,8 @@ export interface Draft {
   name: string;
 }
 
+export const DEFAULT_SEED = "1";
+
 export const EMPTY_DRAFT: Draft = {
   algorithms: [],
   source: null,
@@ -47,7 +49,7 @@ export const EMPTY_DRAFT: Draft = {
   lengths: "",
   aadLengths: "",
   samples: "",
-  seed: "1",
+  seed: "",
   maxCycles: "",
   name: "",
 };
@@ -67,6 +69,11 @@ export interface Choices {
 }
 
 export const unitKey = (board: Board) => `${board.lab}/${board.name}`;
+
+/** Whether the draft names one board, and that board has been retired or renamed. */
+export function unitIsGone({ where }: Draft, units: Board[]): boolean {
+  return !["any", "real", "emulated", ...units.map(unitKey)].includes(where);
+}
 
 export function withSource(source: Source): Pick<Draft, "source" | "algorithms"> {
   return { source, algorithms: source.namesake ? [source.namesake] : [] };
@@ -166,6 +173,7 @@ export function requestOf(draft: Draft, choices: Choices, units: Board[]): JobRe
   const unit = units.find((board) => unitKey(board) === draft.where);
   const boards = unit ? [unit.type] : draft.boards;
   const named = draft.algorithms.length > 0 || draft.source;
+  if (unitIsGone(draft, units)) return null;
   if (!named || !boards.length || Object.values(mistakesIn(draft)).some(Boolean)) return null;
   return {
     algorithms: draft.algorithms,
@@ -184,7 +192,7 @@ export function requestOf(draft: Draft, choices: Choices, units: Board[]): JobRe
     aad_bytes: unique(listed(draft.aadLengths).map(Number)),
     operations: draft.operations,
     samples: draft.samples.trim() ? Number(draft.samples) : null,
-    seed: Number(draft.seed.trim() || EMPTY_DRAFT.seed),
+    seed: Number(draft.seed.trim() || DEFAULT_SEED),
     max_cycles: draft.maxCycles.trim() ? Number(draft.maxCycles) : null,
     basis: draft.where === "real" || draft.where === "emulated" ? draft.where : null,
     lab: unit?.lab ?? null,

@@ -10,7 +10,7 @@ import { words } from "@/lib/format";
 import { unique } from "@/lib/lists";
 import { Section } from "@/ui/Page";
 
-import { type Choices, type Draft, mistakesIn, unitKey, withSource } from "./draft";
+import { type Choices, DEFAULT_SEED, type Draft, mistakesIn, unitIsGone, unitKey, withSource } from "./draft";
 import { SourceFields } from "./SourceFields";
 
 interface Props {
@@ -68,7 +68,7 @@ export function AlgorithmFields({ draft, onChange, catalog }: Props & { catalog:
           </Button>
         )}
       </Group>
-      <Dropzone onUploaded={(source) => onChange(withSource(source))} />
+      <Dropzone forgetOn={draft.algorithms.join()} onUploaded={(source) => onChange(withSource(source))} />
     </Section>
   );
 }
@@ -109,6 +109,7 @@ export function BoardFields({
           { value: "any", label: "Any board of each type" },
           { value: "real", label: "Real hardware only" },
           { value: "emulated", label: "Emulated boards only" },
+          ...(unitIsGone(draft, units) ? [{ value: draft.where, label: `${draft.where} (not found)` }] : []),
           {
             group: "One board",
             items: units.map((board) => ({
@@ -181,7 +182,7 @@ export function DetailFields({ draft, onChange, choices }: Props & { choices: Ch
           />
         )}
         <TextInput label="Samples" placeholder="Default" inputMode="numeric" {...text("samples")} />
-        <TextInput label="Seed" inputMode="numeric" {...text("seed")} />
+        <TextInput label="Seed" placeholder={DEFAULT_SEED} inputMode="numeric" {...text("seed")} />
         {draft.source && (
           <TextInput
             label="Cycles for one call, at most"
