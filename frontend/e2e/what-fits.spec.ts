@@ -6,12 +6,13 @@ test("what fits waits for its runs, and its comparison keeps the budgets", async
   await page.goto("/fits?board=mega&bytes=48");
   await expect(page.getByLabel("To", { exact: true })).toHaveValue("aead");
   await page.getByLabel("To", { exact: true }).selectOption("hash");
-  await expect(page.getByRole("button", { name: /^Queue \d missing runs$/ })).toBeVisible();
+  await expect(page.getByText(/Not yet measured:.*SHA-256/)).toBeVisible();
   const incomplete = page.getByText("This list is not complete.");
   await expect(incomplete).toBeVisible();
   await expectAccessible(page);
 
   await button(page, /^Queue \d+ missing runs$/).dblclick();
+  await expect(page.getByText(/of \d+ runs done, \d+ in the queue/)).toBeVisible();
   await expect(incomplete).toHaveCount(0);
   const jobs = (await (await page.request.get("/api/v1/jobs")).json()) as { items: { name: string }[] };
   expect(jobs.items.filter(({ name }) => name === "What fits: hash on mega")).toHaveLength(1);

@@ -91,8 +91,8 @@ export function BudgetForm({ asked, onChange }: Props) {
       {amount("flash", "Flash, bytes", board?.flash_bytes)}
       {amount("ms", "Time, ms", null)}
       {amount("key_bits", "Key bits, at least", null)}
-      <div className={classes.wide}>{select("rank", "Rank by", RANKS)}</div>
-      <div className={`${classes.wide} ${classes.checks}`}>
+      {select("rank", "Rank by", RANKS)}
+      <div className={classes.checks}>
         <Checkbox
           size="xs"
           label="Post-quantum only"

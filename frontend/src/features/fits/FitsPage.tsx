@@ -19,6 +19,11 @@ interface Props {
   onChange: (change: Search) => void;
 }
 
+/** Budgets that differ only in their limits and ranking need the same runs. */
+function runsNeededBy(budget: Schemas["Constraints"]): string {
+  return JSON.stringify({ ...budget, ram: null, flash: null, ms: null, rank: null, leaky: null });
+}
+
 export function FitsPage() {
   const [search, change] = useUrlState();
   const asked = Object.fromEntries(
@@ -35,7 +40,12 @@ export function FitsPage() {
       <Loaded query={result}>
         {(fitting) => (
           <>
-            <Missing asked={asked} fitting={fitting} />
+            <Missing
+              key={runsNeededBy(fitting.budget)}
+              asked={asked}
+              fitting={fitting}
+              current={!result.isPlaceholderData}
+            />
             <Answer fitting={fitting} onChange={change} />
           </>
         )}
@@ -65,9 +75,9 @@ function Answer({ fitting, onChange }: Props) {
         {fits.length > 0 ? (
           <Candidates board={budget.board} label="Fits" candidates={fits} />
         ) : (
-          <Empty
-            title={missing.length > 0 ? "Nothing that has been measured fits" : "Nothing fits these budgets"}
-          />
+          <Empty title={missing.length > 0 ? "No answer yet" : "Nothing fits these budgets"}>
+            {missing.length > 0 && "What fits appears here as the missing runs finish."}
+          </Empty>
         )}
         <LeftOut fitting={fitting} onChange={onChange} />
       </Section>

@@ -12,6 +12,8 @@ export function useFitting(asked: Search) {
     queryKey: ["results", "fits", query],
     queryFn: ({ signal }) => unwrap(api.GET("/api/v1/fits", { params, ...withQuery(query), signal })),
     placeholderData: keepPreviousData,
+    // Visitors see no jobs, and others may fill the gaps at any time.
+    refetchInterval: ({ state: { data } }) => (data?.missing.length ? (data.queued ? 4000 : 15_000) : false),
   });
 }
 
