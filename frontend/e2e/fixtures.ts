@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { AxeBuilder } from "@axe-core/playwright";
-import { type BrowserContext, expect, type Page, test as base } from "@playwright/test";
+import { type BrowserContext, expect, type Locator, type Page, test as base } from "@playwright/test";
 
 export const CIPHERBED = fileURLToPath(new URL("../../.venv/bin/cipherbed", import.meta.url));
 
@@ -92,6 +92,18 @@ export async function expectAccessible(page: Page) {
       ),
     )
     .toEqual([]);
+}
+
+/** At a phone's width, all of it is in view with no sideways scrolling. */
+export async function expectReadableOnPhone(page: Page, part: Locator) {
+  const before = page.viewportSize();
+  await page.setViewportSize({ width: 375, height: 700 });
+  const { left, right } = await part.evaluate(
+    (element) => element.getBoundingClientRect().toJSON() as DOMRect,
+  );
+  expect(left).toBeGreaterThanOrEqual(0);
+  expect(right).toBeLessThanOrEqual(375);
+  if (before) await page.setViewportSize(before);
 }
 
 export function button(page: Page, name: string | RegExp) {

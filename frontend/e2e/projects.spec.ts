@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { button, expectAccessible, test } from "./fixtures";
+import { button, expectAccessible, expectReadableOnPhone, test } from "./fixtures";
 
 const PROJECT = 'acme/<img src=x onerror="throw 1">&a=b';
 
@@ -57,13 +57,14 @@ test("a project's history charts each figure and marks its steps", async ({ page
     /Commit/,
     /ddddddd.*failed.*main at ccccccc3.*\+[\d,]+ B \([\d.]+%\) Flash.*over budget/,
   ]);
-  await page.screenshot({ path: "/tmp/c_hist.png", fullPage: true });
+  await expectReadableOnPhone(page, page.getByText("over budget"));
   await page.getByRole("link", { name: "ddddddd" }).click();
   await expect(page.getByRole("status", { name: "State of the job" })).toContainText("gate failed");
   const gate = page.getByRole("region", { name: "Gate", exact: true });
   await expect(gate.getByRole("row", { name: /Flash/ })).toContainText(/\+[\d,]+ B.*regressed/);
   await expectAccessible(page);
-  await page.screenshot({ path: "/tmp/c_job.png", fullPage: true });
+  await expectReadableOnPhone(page, gate.getByRole("row", { name: /Flash/ }));
+  await expectReadableOnPhone(page, page.getByRole("table", { name: "Runs" }).getByText("passed"));
 
   // The server takes the re-run, but its answer is lost. The retry opens that same job.
   let made = 0;

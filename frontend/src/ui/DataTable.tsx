@@ -1,8 +1,9 @@
 import { Button, Table } from "@mantine/core";
 import { type Key, type ReactNode, useState } from "react";
 
-import { count } from "@/lib/format";
+import { count, NO_FIGURE } from "@/lib/format";
 
+import classes from "./DataTable.module.css";
 import { Scrolling } from "./Scrolling";
 
 export interface Column<Row> {
@@ -11,7 +12,7 @@ export interface Column<Row> {
   /** A number is set to the right; neither it nor `nowrap` breaks across lines. */
   kind?: "number" | "nowrap";
   width?: string;
-  /** For text that a narrow screen would squeeze to a word on each line. */
+  /** For text that a narrow screen would squeeze to a word on each line. On a phone it has a whole line. */
   minWidth?: string;
 }
 
@@ -26,6 +27,8 @@ interface Props<Row> {
 }
 
 const ROWS_PER_PRESS = 200;
+/** On a phone, a table with more columns becomes a list of cards. */
+const MAX_PHONE_COLUMNS = 3;
 
 export function DataTable<Row>({ label, rows, rowKey, columns, atFirst = Infinity }: Props<Row>) {
   const [shown, setShown] = useState(atFirst);
@@ -33,7 +36,11 @@ export function DataTable<Row>({ label, rows, rowKey, columns, atFirst = Infinit
   return (
     <>
       <Scrolling label={label}>
-        <Table aria-label={label} miw={columns.length * 100}>
+        <Table
+          aria-label={label}
+          miw={columns.length * 100}
+          className={columns.length > MAX_PHONE_COLUMNS ? classes.cards : undefined}
+        >
           <Table.Thead>
             <Table.Tr>
               {columns.map(({ title, kind, width, minWidth }, at) => (
@@ -46,11 +53,20 @@ export function DataTable<Row>({ label, rows, rowKey, columns, atFirst = Infinit
           <Table.Tbody>
             {rows.slice(0, shown).map((row, index) => (
               <Table.Tr key={rowKey?.(row) ?? index}>
-                {columns.map(({ cell, kind }, at) => (
-                  <Table.Td key={at} className={kind}>
-                    {cell(row)}
-                  </Table.Td>
-                ))}
+                {columns.map(({ title, cell, kind, minWidth }, at) => {
+                  const content = cell(row);
+                  return (
+                    <Table.Td
+                      key={at}
+                      className={kind}
+                      data-title={at > 0 && typeof title === "string" && title ? title : undefined}
+                      data-wide={(minWidth ?? at === 0) ? "" : undefined}
+                      data-blank={content === NO_FIGURE ? "" : undefined}
+                    >
+                      {content}
+                    </Table.Td>
+                  );
+                })}
               </Table.Tr>
             ))}
           </Table.Tbody>

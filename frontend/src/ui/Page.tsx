@@ -18,7 +18,7 @@ function Heading({
 }: Omit<Props, "children"> & { order: 1 | 2; id?: string }) {
   return (
     <Group justify="space-between" align="flex-start" gap="xs">
-      <div className="anywhere" style={{ flex: "1 1 16rem" }}>
+      <div className="anywhere" style={{ flex: about ? "1 1 16rem" : "1 1 auto" }}>
         <Title order={order} id={id}>
           {title}
         </Title>

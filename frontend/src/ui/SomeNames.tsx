@@ -12,10 +12,12 @@ export function SomeNames({ names }: { names: string[] }) {
   return (
     <>
       {names.slice(0, AT_FIRST).join(", ")}, and{" "}
-      <Anchor component="button" inherit c="inherit" underline="always" onClick={open}>
-        {count(names.length - AT_FIRST)} more
-      </Anchor>
-      .
+      <span className="nowrap">
+        <Anchor component="button" inherit c="inherit" underline="always" onClick={open}>
+          {count(names.length - AT_FIRST)} more
+        </Anchor>
+        .
+      </span>
     </>
   );
 }

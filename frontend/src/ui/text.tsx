@@ -17,9 +17,13 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
   );
 }
 
-export function Log({ label, children }: { label: string; children: string }) {
+function scrollToEnd(element: HTMLElement | null) {
+  element?.scrollTo({ top: element.scrollHeight });
+}
+
+export function Log({ label, atEnd, children }: { label: string; atEnd?: boolean; children: string }) {
   return (
-    <pre className="log" role="group" aria-label={label} tabIndex={0}>
+    <pre className="log" role="group" aria-label={label} tabIndex={0} ref={atEnd ? scrollToEnd : undefined}>
       {children}
     </pre>
   );

@@ -51,7 +51,7 @@ export function BoardDetails({ id }: { id: number }) {
                   drift !== null && `${(100 * Math.abs(drift)).toFixed(2)}% ${drift < 0 ? "slow" : "fast"}`,
                 RAM: type?.ram_bytes && bytes(type.ram_bytes),
                 Flash: type?.flash_bytes && bytes(type.flash_bytes),
-                "Users' own code": board.takes_uploads ? "taken" : "not taken",
+                "Users' own code": board.takes_uploads ? "allowed" : "not allowed",
                 Runs: `${count(board.runs)}, with ${plural(board.faults, "lab fault")}`,
                 "Times flashed": count(board.flashes),
                 Busy: `${busyShare(board)} of the time since ${dateTime(board.created_at)}`,

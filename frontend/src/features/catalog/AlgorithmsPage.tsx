@@ -1,6 +1,5 @@
 import { TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
-import { useState } from "react";
 
 import type { Algorithm } from "@/api/types";
 import { NO_FIGURE } from "@/lib/format";
@@ -8,6 +7,7 @@ import { DataTable } from "@/ui/DataTable";
 import { AlgorithmLink } from "@/ui/links";
 import { Page, Section } from "@/ui/Page";
 import { Empty, Loaded } from "@/ui/states";
+import { useUrlForm } from "@/ui/useUrlState";
 
 import { sizesByStatus } from "./keySizes";
 import { kindsOf } from "./kinds";
@@ -26,7 +26,7 @@ function KeySizes({ algorithm }: { algorithm: Algorithm }) {
 }
 
 export function AlgorithmsPage() {
-  const [typed, setTyped] = useState("");
+  const [{ search: typed = "" }, setSearch] = useUrlForm();
   return (
     <Page
       title="Algorithms"
@@ -39,7 +39,7 @@ export function AlgorithmsPage() {
           placeholder="Name, designer or status"
           w={220}
           value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={(event) => setSearch({ search: event.target.value })}
         />
       }
     >

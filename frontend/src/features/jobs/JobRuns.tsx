@@ -81,7 +81,7 @@ export function JobRuns({ job }: { job: Schemas["JobProgress"] }) {
                       <>
                         <RunState run={run} progress={job.active.find(({ id }) => id === run.id)?.progress} />
                         {run.outcome !== "cancelled" && (
-                          <Text size="xs" c="dimmed" maw={360} lineClamp={2}>
+                          <Text size="xs" c="dimmed" maw={360} lineClamp={4} className="anywhere">
                             {run.reason && format.reason(run.outcome, run.reason)}
                           </Text>
                         )}

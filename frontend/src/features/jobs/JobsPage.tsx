@@ -43,7 +43,6 @@ export function JobsPage() {
                 rows={page.items}
                 rowKey={(job) => job.id}
                 columns={[
-                  { title: "No.", cell: (job) => job.id },
                   {
                     title: "Name",
                     minWidth: "11rem",
@@ -53,6 +52,7 @@ export function JobsPage() {
                       </div>
                     ),
                   },
+                  { title: "No.", cell: (job) => job.id },
                   { title: "State", cell: (job) => <JobState job={job} /> },
                   { title: "Runs", cell: (job) => <JobBar job={job} /> },
                   { title: "Outcomes", cell: (job) => <Outcomes job={job} /> },

@@ -57,7 +57,11 @@ export function RunPage() {
                 {format.message(run.reason)}
               </Notice>
             )}
-            {run.security.status !== "sound" && <Text size="sm">{run.security.reason}</Text>}
+            {run.security.status !== "sound" && (
+              <Text size="sm">
+                <b>Why it is marked {run.security.status}:</b> {run.security.reason}
+              </Text>
+            )}
             {run.unverified && <Notice>{MARKS.unverified}</Notice>}
             {run.setbacks.map(({ at, unit, reason }) => (
               <Notice key={at}>
@@ -77,10 +81,7 @@ export function RunPage() {
             {run.pruned && (
               <Text size="sm">This server prunes old images and logs, so this run has none.</Text>
             )}
-            <SimpleGrid cols={{ base: 1, md: 2 }} display={run.pruned ? "none" : undefined}>
-              <LogSection title="Build log" text={run.build_log} />
-              <LogSection title={`${board?.flasher ?? "Board"} log`} text={run.board_log} />
-            </SimpleGrid>
+            {!run.pruned && <Logs run={run} flasher={board?.flasher} />}
           </>
         )}
       </Loaded>
@@ -88,11 +89,24 @@ export function RunPage() {
   );
 }
 
-function LogSection({ title, text }: { title: string; text: string }) {
+function Logs({ run, flasher }: { run: RunDetail; flasher: string | null | undefined }) {
+  // The compiler's errors follow its long commands, and no board was used.
+  if (run.outcome === "build-failed") return <LogSection title="Build log" text={run.build_log} atEnd />;
+  return (
+    <SimpleGrid cols={{ base: 1, md: 2 }}>
+      <LogSection title="Build log" text={run.build_log} />
+      <LogSection title={`${flasher ?? "Board"} log`} text={run.board_log} />
+    </SimpleGrid>
+  );
+}
+
+function LogSection({ title, text, atEnd }: { title: string; text: string; atEnd?: boolean }) {
   return (
     <Section title={title}>
       {text ? (
-        <Log label={`Text of the ${title}`}>{text}</Log>
+        <Log label={`Text of the ${title}`} atEnd={atEnd}>
+          {text}
+        </Log>
       ) : (
         <Text size="sm" c="dimmed">
           Nothing was logged.

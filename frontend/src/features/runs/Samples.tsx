@@ -52,10 +52,10 @@ export function Samples({ run }: { run: Run }) {
   const { spread, values } = measurement;
   const show = formatOf(measurement);
   const figures = {
-    least: spread.minimum,
+    min: spread.minimum,
     mean: spread.mean,
     mode: spread.mode,
-    most: spread.maximum,
+    max: spread.maximum,
     "standard deviation": spread.standard_deviation,
   };
   return (
