@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 
 import type { Schemas } from "@/api/types";
 import { useLiveResults } from "@/features/jobs/queries";
+import { StarterProgress } from "@/features/jobs/Starter";
 import { count } from "@/lib/format";
 import { parseSearch, type Search } from "@/lib/search";
 import { Page, Section } from "@/ui/Page";
@@ -46,6 +47,7 @@ export function FitsPage() {
               fitting={fitting}
               current={!result.isPlaceholderData}
             />
+            {fitting.missing.length > 0 && <StarterProgress />}
             <Answer fitting={fitting} onChange={change} />
           </>
         )}
