@@ -9,10 +9,11 @@
 #include <stdint.h>
 
 #include "common/base.h"
+#include "common/word32.h"
 
 typedef struct {
     CB_BASE_NAME(ctx) hash;
-    uint8_t padded_key[CB_BASE_BLOCK_BYTES];
+    uint8_t padded_key[CB_BASE_BLOCK_BYTES] CB_WORD_ALIGNED;
 } cb_hmac_ctx;
 
 #define cb_hmac_table_setup CB_BASE_NAME(table_setup)

@@ -8,8 +8,13 @@ static void start_hash(cb_hmac_ctx *ctx, uint8_t change)
 {
     uint8_t *byte = ctx->padded_key;
 
+#if CB_WORD32
+    for (uint8_t count = BLOCK / 4; count; count--, byte += 4)
+        cb_xor32_aligned(byte, byte, change * UINT32_C(0x01010101));
+#else
     for (uint8_t count = BLOCK; count; count--)
         *byte++ ^= change;
+#endif
     CB_BASE_NAME(init)(&ctx->hash);
     CB_BASE_NAME(update)(&ctx->hash, ctx->padded_key, BLOCK);
 }

@@ -5,12 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/word32.h"
+
 #ifndef CB_RC4_KEY_BITS
 #define CB_RC4_KEY_BITS 128
 #endif
 
 typedef struct {
-    uint8_t s[256];
+    uint8_t s[256] CB_WORD_ALIGNED;
     uint8_t i, j;
 } cb_rc4_ctx;
 
