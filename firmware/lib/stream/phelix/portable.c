@@ -8,7 +8,7 @@
 
 enum { KEY_BYTES = CB_PHELIX_KEY_BITS / 8 };
 
-typedef enum { ABSORB, ENCRYPT, DECRYPT, STIR } action;
+typedef enum { ABSORB, ENCRYPT, DECRYPT } action;
 
 /* The specification's H, in an order that keeps few words alive at once. */
 CB_STAGE void half(uint32_t z[5], uint32_t p, uint32_t q)
@@ -56,7 +56,7 @@ CB_NOINLINE void end_step(cb_phelix_ctx *ctx)
 }
 
 /* Whole steps, for a CPU that holds the state in registers. They take `count` aligned words of a message, or
- * with no message the word `given` each time.
+ * if `in` is NULL the word `given` each time.
  */
 CB_INLINE void whole_steps(cb_phelix_ctx *ctx, action what, uint8_t *out, const uint8_t *in, uint32_t given,
                            size_t count)
@@ -65,11 +65,11 @@ CB_INLINE void whole_steps(cb_phelix_ctx *ctx, action what, uint8_t *out, const 
 
     for (; count; count--, step++) {
         half(z, 0, ctx->key[step % 8]);
-        if (what != STIR) {
+        if (in) {
             given = cb_load32_aligned(in);
             in += 4;
         }
-        if (what == ENCRYPT || what == DECRYPT) {
+        if (out) {
             const uint32_t result = given ^ (z[4] + ctx->history[step % 4]);
 
             cb_store32_aligned(out, result);
@@ -88,7 +88,7 @@ CB_INLINE void whole_steps(cb_phelix_ctx *ctx, action what, uint8_t *out, const 
 static void stir(cb_phelix_ctx *ctx, uint8_t input)
 {
     if (CB_WORD32) {
-        whole_steps(ctx, STIR, NULL, NULL, input, 8);
+        whole_steps(ctx, ABSORB, NULL, NULL, input, 8);
         return;
     }
     for (uint8_t steps = 8; steps; steps--) {
