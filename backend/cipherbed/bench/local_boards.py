@@ -31,14 +31,14 @@ class Wiring:
 class LocalBoards:
     """The wiring is for one board type. This computer needs none, and may run beside it."""
 
-    def __init__(self, slugs: Sequence[str], wiring: Wiring, source: Source | None = None) -> None:
+    def __init__(self, slugs: Sequence[str], wiring: Wiring, *sources: Source | None) -> None:
         wired = {slug for slug in slugs if not board_types()[slug].family.native}
         if wiring != Wiring() and len(wired) > 1:
             raise InputError("A device or a programmer belongs to one board: give one --board with it.")
         if wiring != Wiring() and slugs and not wired:
             raise InputError("These runs are all on the host, which takes no device and no programmer.")
         self._wirings = dict.fromkeys(wired, wiring)
-        self._source = source
+        self._sources = {source.digest: source for source in sources if source}
         self._boards: dict[str, Board] = {}
         self._closing = ExitStack()
 
@@ -66,7 +66,7 @@ class LocalBoards:
         if spec.profile and self._wirings.get(spec.board, Wiring()).device:
             raise InputError("A profile needs one of our own emulators. Leave out --device.")
         try:
-            prepared = prepare(spec, self._source)
+            prepared = prepare(spec, self._sources.get(spec.variant.source or ""))
         except MachineFault as fault:
             result = Result(outcome=Outcome.LAB_FAULT, reason=str(fault))
             return RunRecord.of(spec, self.processor(spec.board), None, result)
@@ -97,7 +97,7 @@ class LocalBoards:
                 may_erase=wiring.may_erase,
                 direct=wiring == Wiring(),
                 uploads=True,  # Whoever gives a source and a board here is that board's lab.
-                unsandboxed=bool(self._source and self._source.trusted),
+                unsandboxed={source.trusted for source in self._sources.values()} == {True},
             )
             try:
                 self._boards[slug] = self._closing.enter_context(open_board(config))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rich.console import Console
 from rich.text import Text
@@ -10,6 +11,9 @@ from cipherbed.bench.result import NON_FAILURES, RunRecord
 from cipherbed.catalog.basis import basis_text
 from cipherbed.cli.reporting import outcome_style
 from cipherbed.cli.terminal import console, table
+from cipherbed.compare.comparison import Comparison
+from cipherbed.compare.grid import grouped
+from cipherbed.export.tables import table_of
 from cipherbed.studies.report import FigurePair, OurFigure, StudyEvidence, StudyReport, StudyTable
 from cipherbed.units import words
 
@@ -28,7 +32,9 @@ def print_studies(reports: Sequence[StudyReport]) -> None:
     console().print(listing)
 
 
-def print_study(report: StudyReport, runs: Sequence[RunRecord]) -> None:
+def print_study(
+    report: StudyReport, runs: Sequence[RunRecord], comparisons: Sequence[Comparison] = ()
+) -> None:
     """The conclusions go last, where a terminal leaves them in view."""
     output = console()
     output.print(report.title, style="bold")
@@ -38,6 +44,8 @@ def print_study(report: StudyReport, runs: Sequence[RunRecord]) -> None:
         output.print(f"- {note}")
     for one in report.tables:
         _print_table(output, one, everything=not (runs or report.our_figures))
+    for comparison in comparisons:
+        _print_comparison(output, comparison)
     for conclusion in report.conclusions:
         standing = Text(words(conclusion.standing).upper(), _STYLES[conclusion.standing])
         output.print("", Text.assemble(standing, ": ", (conclusion.claim, "bold")), sep="\n")
@@ -60,12 +68,32 @@ def print_study(report: StudyReport, runs: Sequence[RunRecord]) -> None:
             output.print(failure, style=outcome_style(run.outcome))
     if outcomes := Counter(run.outcome for run in runs):
         output.print(f"Runs: {', '.join(f'{count} {outcome}' for outcome, count in outcomes.items())}.")
-    bases = "".join(
-        f"; {board.board} is {basis_text(board.basis, board.board)}" for board in report.boards if board.basis
-    )
-    output.print(
-        f"{report.our_figures:,} of {report.published_figures:,} figures have our result beside them{bases}."
-    )
+    facts = [f"{one.board} is {basis_text(one.basis, one.board)}" for one in report.boards if one.basis]
+    if report.published_figures:
+        beside = f"{report.our_figures:,} of {report.published_figures:,} figures have our result beside them"
+        facts.insert(0, beside)
+    output.print(f"{'; '.join(facts)}." if facts else "The study has no results yet.")
+
+
+def _print_comparison(output: Console, comparison: Comparison) -> None:
+    """One table for each board, since a terminal is narrow."""
+    whole = table_of(comparison)
+    for board, blocks in grouped(whole.blocks, lambda block: block.board).items():
+        output.print(f"\n{comparison.title}. {board}", style="bold")
+        grid = table(*whole.headings)
+        for heading in (heading for block in blocks for heading in block.headings):
+            grid.add_column(heading, justify="right", overflow="fold")
+        for at, names in enumerate(whole.names):
+            padded = (zip_longest(block.rows[at], block.headings, fillvalue="") for block in blocks)
+            fields = [field for pairs in padded for field, _ in pairs]
+            # An implementation for another CPU has no cell on this board.
+            if any(
+                comparison.rows[at].entries[comparison.columns.index(block.column)].cell for block in blocks
+            ):
+                grid.add_row(*names, *fields)
+        output.print(grid)
+    for note in (*comparison.notes, *(f"{one.title}. {one.text}" for one in comparison.warnings)):
+        output.print(note, style="dim")
 
 
 def _some(names: Sequence[str]) -> str:

@@ -73,7 +73,7 @@ def _labels(comparison: Comparison, at: int) -> list[str]:
     ]
 
 
-def _markdown(text: str) -> str:
+def escape_markdown(text: str) -> str:
     # An underscore within a word, as in key_bits, marks nothing up.
     return re.sub(r"[\\`*\[\]<>|&~$@#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])", r"\\\g<0>", plain(text))
 
@@ -90,12 +90,12 @@ def as_markdown(report: Report, url: str) -> bytes:
         for row, fields in zip(rows, block.rows, strict=True):
             row += fields + [""] * (len(block.headings) - len(fields))
     lines = [
-        f"**{_markdown(report.comparison.title)}**",
+        f"**{escape_markdown(report.comparison.title)}**",
         "",
-        f"| {' | '.join(map(_markdown, table.headings + headings))} |",
+        f"| {' | '.join(map(escape_markdown, table.headings + headings))} |",
         "|" + "---|" * len(table.headings) + "--:|" * len(headings),
-        *(f"| {' | '.join(map(_markdown, row))} |" for row in rows),
+        *(f"| {' | '.join(map(escape_markdown, row))} |" for row in rows),
         "",
-        *(f"- {_markdown(remark)}" for remark in remarks(report, url)),
+        *(f"- {escape_markdown(remark)}" for remark in remarks(report, url)),
     ]
     return "".join(f"{line}\n" for line in lines).encode()

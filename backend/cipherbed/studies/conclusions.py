@@ -44,7 +44,8 @@ def _identity(spot: Spot) -> object:
         return None
     like = spot.target.like
     work = None if spot.target.metric in MEMORY else unscaled(like[0].task)
-    return spot.platform, spot.target.metric, frozenset(one.variant.label for one in like), work
+    variants = frozenset((one.variant.label, one.variant.source) for one in like)
+    return spot.platform, spot.target.metric, variants, work
 
 
 def _checked(test: Test, results: Results, published: dict[object, float]) -> StudyCheck:

@@ -7,7 +7,8 @@ from pathlib import Path
 from cipherbed.catalog.names import pick
 from cipherbed.documents import parse_toml, read_bytes, take_version, validated
 from cipherbed.errors import InputError
-from cipherbed.studies.format import VERSION, StudyFile
+from cipherbed.studies.format import SINCE_VERSION_2, VERSION, StudyFile
+from cipherbed.studies.sources import SourceLoader
 from cipherbed.studies.study import Study
 from cipherbed_agent.text import decode_text
 
@@ -29,12 +30,15 @@ def read_text(path: Path) -> str:
     return decode_text(read_bytes(path, MAX_STUDY_BYTES))
 
 
-def parse_study(name: str, text: str) -> Study:
+def parse_study(name: str, text: str, load: SourceLoader | None = None) -> Study:
     """Raises `InputError`, also for a figure that none of the study's jobs would measure."""
     document = parse_toml(name, text, parse_float=Decimal)
-    take_version(name, document, VERSION)
+    version = 1 if document.get("version") in (1, "1") else VERSION
+    take_version(name, document, version)
+    if version == 1 and (newer := next((key for key in SINCE_VERSION_2 if key in document), None)):
+        raise InputError(f"{name} has `{newer}`, so it needs `version = 2` at its top.")
     file = validated(StudyFile, name, document)
     try:
-        return Study(name, file)
+        return Study(name, file, load)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error

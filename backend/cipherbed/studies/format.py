@@ -1,16 +1,19 @@
 """A study file, as docs/studies.md describes it."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from cipherbed.bench.request import Name, Selection
 from cipherbed.catalog.manifest import OptionValue
 from cipherbed.documents import NO_CONTROLS, Label, OneOrMany
 
-VERSION = 1
+VERSION = 2
+SINCE_VERSION_2 = ("sources", "comparisons")
+MAX_SOURCES = 8
 MAX_FIGURES = 5_000
 BEST = "best"
 """As an implementation or an option's value: whichever of those in the study's jobs gives the least."""
@@ -21,11 +24,20 @@ Metric = Literal[
 ]
 Size = Literal["quick", "full"]
 
+
+def _require_file_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
+        raise ValueError("a name has up to 40 letters, digits, dashes and underscores, as in my-cipher")
+    return name
+
+
 Prose = Annotated[
     str,
     Field(min_length=1, max_length=2_000, pattern=NO_CONTROLS),
     BeforeValidator(lambda text: " ".join(text.split()) if isinstance(text, str) else text),
 ]
+FileName = Annotated[str, AfterValidator(_require_file_name)]
+FilePath = Annotated[str, Field(min_length=1, max_length=1_000, pattern=NO_CONTROLS)]
 Number = Annotated[Decimal, Field(ge=-(10**15), le=10**15, max_digits=40, decimal_places=20)]
 """A decimal keeps the digits that were printed."""
 Amount = Annotated[Number, Field(ge=0)]
@@ -37,6 +49,27 @@ class Part(OneOrMany):
 
 class Job(Selection, Part):
     """One of the selections that make up `quick` or `full`."""
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _no_digest(cls, _: Any) -> None:
+        raise ValueError("declare a source under [sources.NAME], and put NAME in the job's `algorithms`")
+
+
+class SourceEntry(Part):
+    """The user's own code. Only the command line reads these paths."""
+
+    path: FilePath
+    manifest: FilePath | None = None
+    algorithm: Name | None = Field(default=None, description="The catalogue's, if it is not a new one")
+
+
+class ComparisonEntry(Part):
+    """A table or a figure of the study's own results."""
+
+    name: FileName
+    title: Label | None = None
+    query: str = Field(max_length=4_000, pattern=NO_CONTROLS, description="As in the address of Compare")
 
 
 class Platform(Part):
@@ -154,19 +187,30 @@ class Conclusion(Place):
 
 class StudyFile(Part):
     title: Label
-    cited_as: Label
-    citation: Prose
+    cited_as: Label = ""
+    citation: Prose = ""
     summary: Prose | None = None
     notes: list[Prose] = Field(default=[], max_length=30)
-    platforms: dict[Name, Platform] = Field(min_length=1, max_length=20)
+    sources: dict[FileName, SourceEntry] = Field(default={}, max_length=MAX_SOURCES)
+    platforms: dict[Name, Platform] = Field(
+        default={}, max_length=20, description="Default: the jobs' boards"
+    )
     stand_ins: dict[Name, Name] = Field(default={}, max_length=20)
     quick: list[Job] = Field(min_length=1, max_length=100)
     full: list[Job] = Field(default=[], max_length=100)
     tables: list[Table] = Field(default=[], max_length=50)
     conclusions: list[Conclusion] = Field(default=[], max_length=50)
+    comparisons: list[ComparisonEntry] = Field(default=[], max_length=30)
 
     @model_validator(mode="after")
     def _not_too_large(self) -> Self:
         if sum(len(table.rows) * len(table.columns) for table in self.tables) > MAX_FIGURES:
             raise ValueError(f"a study may have {MAX_FIGURES:,} figures")
+        return self
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        names = [one.name.lower() for one in self.comparisons]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"two comparisons have the name {twice}")
         return self

@@ -29,7 +29,7 @@ def printed(figure: Figure) -> str:
 def implementation(variant: Variant) -> str:
     """With those of its options that are not the default."""
     if variant.source:
-        return f"{variant.implementation} (swapped in)"
+        return variant.implementation
     offered = load_catalog().algorithms[variant.algorithm].manifest.implementations[variant.implementation]
     chosen = [f"{name}={v}" for name, v in variant.options.items() if v != offered.options[name].values[0]]
     return " ".join([variant.implementation, *chosen])

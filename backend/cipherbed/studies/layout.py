@@ -112,13 +112,14 @@ def _ours(entry: Entry, found: Found) -> OurFigure | None:
         return None
     comparable = entry.figure.meant and not entry.spot.place.no_ratio
     ratio = found.value / entry.figure.meant if comparable else None
+    swapped = found.reading.variant.source != entry.spot.target.like[0].variant.source
     return OurFigure(
         value=found.value,
         text=labels.number(found.value, entry.spot.target.metric),
         ratio=ratio,
         ratio_text=None if ratio is None else units.times(ratio),
         variant=found.reading.variant.label,
-        implementation=labels.implementation(found.reading.variant),
+        implementation=labels.implementation(found.reading.variant) + (" (swapped in)" if swapped else ""),
         scaled=found.reading.task.scaled,
         partial=bool(found.missing),
         run_id=found.reading.cell.run_id,

@@ -12,9 +12,16 @@ from cipherbed.compare.cell import Cell, cell_of
 from cipherbed.studies.format import Metric
 from cipherbed.studies.plan import MEMORY, Candidate, Target, unscaled
 from cipherbed.units import words
-from cipherbed_agent.contract import Basis, Outcome
+from cipherbed_agent.contract import Basis, Model, Outcome
 
 PER_SECOND: dict[Metric, float] = {"s": 1, "ms": 1e3, "us": 1e6, "us/byte": 1e6}
+
+
+class StudyRun(Model):
+    """What was asked for, and what came of it."""
+
+    spec: RunSpec
+    record: RunRecord
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,10 @@ def of_run(spec: RunSpec, record: RunRecord, run_id: int | None = None) -> Itera
         yield of_cell(cell_of(spec, record, task, run_id=run_id), measurement)
 
 
+def of_runs(runs: Iterable[StudyRun]) -> Iterator[Reading]:
+    return (reading for run in runs for reading in of_run(run.spec, run.record))
+
+
 @dataclass(frozen=True)
 class Found:
     value: float | None
@@ -116,7 +127,7 @@ class Results:
     """Each board type is read from one machine alone, so that no ratio spans two bases or CPUs."""
 
     def __init__(self, readings: Iterable[Reading], runs: Sequence[RunSpec]) -> None:
-        """The readings come oldest first. Any from an upload take the place of the library's."""
+        """The readings come oldest first. Those of a source that is not in `runs` replace the library's."""
         wanted: dict[object, set[Hashable]] = defaultdict(set)
         for spec in runs:
             for task in spec.tasks:
@@ -140,9 +151,9 @@ class Results:
         ranked = sorted(found, key=lambda machine: (done(machine), machine.basis is Basis.MEASURED))
         self.machines = {machine.board: machine for machine in ranked}
         self._readings = {work: some for m in self.machines.values() for work, some in found[m].items()}
-        self.swapped = {
-            one.variant.algorithm for some in self._readings.values() for one in some if one.variant.source
-        }
+        own = {None, *(spec.variant.source for spec in runs)}
+        variants = (one.variant for some in self._readings.values() for one in some)
+        self.swapped = {variant.algorithm for variant in variants if variant.source not in own}
 
     def like(self, target: Target) -> Found:
         return self._least(target, target.like, swap=True)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cipherbed.catalog.library import find_board
-from cipherbed.catalog.names import unknown
+from cipherbed.catalog.names import listed, unknown
 from cipherbed.errors import InputError
 from cipherbed.studies.format import Check, Figure, Place, Platform, Row, StudyFile, Table, merged
 from cipherbed.studies.plan import Plan, Target
+from cipherbed.studies.sources import SourceLoader, StudySources
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ class Test:
 
 
 class Study:
-    def __init__(self, name: str, file: StudyFile) -> None:
+    def __init__(self, name: str, file: StudyFile, load: SourceLoader | None = None) -> None:
         self.name, self.file = name, file
-        self.plan = Plan(file)
-        self._boards = {name: find_board(platform.board).slug for name, platform in file.platforms.items()}
+        self.sources = StudySources(file.sources, load)
+        self.plan = Plan(file, self.sources)
+        self._platforms = file.platforms or {board: Platform(board=board) for board in self.boards}
+        self._boards = {name: find_board(platform.board).slug for name, platform in self._platforms.items()}
         self.grids = [[list(self._entries(table, row)) for row in table.rows] for table in file.tables]
         """By table, row and column, with None for a blank."""
         self.tests = [
@@ -88,10 +91,10 @@ class Study:
         return test
 
     def _spot(self, where: str, *parts: Place) -> Spot:
-        place, platforms = merged(parts), self.file.platforms
+        place, platforms = merged(parts), self._platforms
         try:
             if place.platform is None and len(platforms) > 1:
-                raise InputError("it needs a `platform`.")
+                raise InputError(f"it needs a `platform`: {listed(platforms)}.")
             name = place.platform or next(iter(platforms))
             if name not in platforms:
                 raise unknown("platform", name, platforms)

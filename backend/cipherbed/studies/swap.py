@@ -7,6 +7,12 @@ from cipherbed.bench.request import RunSpec, Selection
 from cipherbed.catalog.names import listed, pick
 from cipherbed.errors import InputError
 from cipherbed.sources.source import Source
+from cipherbed.studies.study import Study
+
+
+def require_swappable(study: Study) -> None:
+    if study.sources:
+        raise InputError("This study names its own sources. Add yours to its file, under [sources.NAME].")
 
 
 def swapped_runs(specs: Sequence[RunSpec], source: Source, replaces: str | None) -> list[RunSpec]:

@@ -1,11 +1,15 @@
 import base64
+import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
+from cipherbed.server.embedded.api import listen, serving
 from cipherbed.sources.archives import pack
 from cipherbed.studies.files import PAPERS
+from cipherbed_agent.worker.periodic import every
 
 STUDY = """
 version = 1
@@ -36,7 +40,7 @@ def work(service):
         service.build()
         unit.work()
 
-    unit = service.unit(board_type="uno")
+    unit = service.unit(board_type="uno", takes_uploads=True)
     return work
 
 
@@ -132,3 +136,51 @@ def test_a_repeated_order_with_one_key_makes_its_jobs_once(service):
     first = jobs(order)
     assert (len(set(first)), jobs(order)) == (2, first)
     assert not set(first) & set(jobs(order | {"idempotency_key": "another"}))
+
+
+def with_source(path):
+    text = STUDY.replace(
+        "version = 1", f'version = 2\nsources.mine = {{ path = "{path}", algorithm = "xtea" }}'
+    )
+    text = text.replace('algorithms = "xtea"', 'algorithms = ["xtea", "mine"]')
+    return text.replace("[1000] }", '[1000] }, { label = "Mine", algorithm = "mine", values = [1000] }')
+
+
+def test_the_server_never_reads_a_studys_paths(service):
+    messages = set()
+    for path in (XTEA, "/no/such/folder"):
+        for route in ("/own-study", "/own-study/run"):
+            response = service.admin.post(route, json={"text": with_source(path)})
+            assert response.status_code == 422
+            messages.add(response.json()["message"])
+    (message,) = messages
+    assert "sources.mine: the server cannot read a folder" in message
+    assert service.admin.ok("GET", "/jobs")["total"] == 0
+
+
+def test_a_study_with_its_own_source_is_exported_from_a_server(service, work, cipherbed, tmp_path):
+    owner, file, artifact = service.user("owner"), tmp_path / "mine.toml", tmp_path / "artifact"
+    (tmp_path / "code").mkdir()
+    for name in ("portable.c", "xtea.h"):
+        shutil.copy(XTEA / name, tmp_path / "code")
+    file.write_text(with_source("code") + '[[comparisons]]\nname = "t"\nquery = "view=table"\n')
+    with listen(0) as listener, serving(service.runtime, listener) as url, every(0.1, work):
+        status, output, _ = cipherbed(
+            "study", file, "--export", artifact, "--json", CIPHERBED_URL=url, CIPHERBED_TOKEN=owner.token
+        )
+    service.runtime.stopping.clear()
+    assert status == 0
+    report = json.loads(output)
+    library, mine = report["runs"]
+    rows = [row["figures"][0]["ours"] for row in report["tables"][0]["rows"]]
+    assert [(one["run_id"], one["implementation"]) for one in rows] == [
+        (library["id"], "portable"),
+        (mine["id"], "source"),
+    ]
+
+    own = {"text": file.read_text(), "sources": {"mine": mine["source"]}}
+    assert owner.ok("POST", "/own-study", own)["tables"] == report["tables"]
+    assert "You have no source" in service.user("other").post("/own-study", json=own).json()["message"]
+    assert library["lab"] not in (artifact / "results.json").read_text()
+    status, output, _ = cipherbed("study", artifact, "--local")
+    assert (status, output.splitlines()[-1]) == (0, "Every figure is the same.")

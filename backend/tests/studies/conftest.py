@@ -6,7 +6,19 @@ import pytest
 DOCS = Path(__file__).parents[3] / "docs" / "studies.md"
 
 
+def _example(version):
+    return re.search(rf"```toml\n(version = {version}\n.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)[
+        1
+    ]
+
+
 @pytest.fixture(scope="session")
 def example():
-    """The study file that the manual shows."""
-    return re.search(r"```toml\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)[1]
+    """The manual's study of a paper."""
+    return _example(1)
+
+
+@pytest.fixture(scope="session")
+def aead_example():
+    """The manual's study of a new AEAD."""
+    return _example(2)

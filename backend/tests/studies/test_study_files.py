@@ -7,8 +7,9 @@ from cipherbed.studies.files import MAX_STUDY_BYTES, parse_study, read_text
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("version = 1", "", "needs `version = 1`"),
-        ("version = 1", "version = 2", "has version 2"),
+        ("version = 1", "", "needs `version = 2`"),
+        ("version = 1", "version = 3", "has version 3"),
+        ("version = 1", 'version = 1\nsources.mine.path = "."', "has `sources`, so it needs `version = 2`"),
         ("[[quick]]", "[[quick]", "is not TOML"),
         ("samples = 2", "sample = 2", "key in quick #1: 'sample'. Did you mean samples?"),
         ("over.algorithm", "over.algoritm", "checks #1 over: 'algoritm'. Did you mean algorithm?"),

@@ -4099,6 +4099,14 @@ export interface components {
              * @description Or its bytes, in any encoding that people save
              */
             file?: string | null;
+            /**
+             * Sources
+             * @description An upload for each source that the file names. The server never reads the file's paths
+             * @default {}
+             */
+            sources: {
+                [key: string]: string;
+            };
         };
         /** OwnStudyRunRequest */
         OwnStudyRunRequest: {
@@ -4153,6 +4161,14 @@ export interface components {
              * @description Or its bytes, in any encoding that people save
              */
             file?: string | null;
+            /**
+             * Sources
+             * @description An upload for each source that the file names. The server never reads the file's paths
+             * @default {}
+             */
+            sources: {
+                [key: string]: string;
+            };
         };
         /** Page[BoardInfo] */
         Page_BoardInfo_: {
@@ -5264,7 +5280,7 @@ export interface components {
         StudyJobs: {
             /**
              * Jobs
-             * @description The library's, and then the source's if there is one
+             * @description The library's, and then one for each source
              */
             jobs: components["schemas"]["JobSummary"][];
         };

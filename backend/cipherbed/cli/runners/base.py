@@ -14,6 +14,7 @@ from cipherbed.gate.verdict import Verdict
 from cipherbed.sources.source import Source
 from cipherbed.studies.format import Size
 from cipherbed.studies.report import StudyReport
+from cipherbed.studies.results import StudyRun
 from cipherbed.studies.study import Study
 
 
@@ -57,7 +58,7 @@ class Runner(ABC):
     def gate(self, job: GateJob, criteria: GateCriteria) -> tuple[Verdict, list[RunRecord]]: ...
 
     @abstractmethod
-    def study(self, job: StudyJob) -> tuple[StudyReport, list[RunRecord]]: ...
+    def study(self, job: StudyJob) -> tuple[StudyReport, list[StudyRun]]: ...
 
     @abstractmethod
     def fits(self, budget: Constraints, measure: bool) -> tuple[FitsResult, list[RunRecord]]:

@@ -23,7 +23,7 @@ from cipherbed.gate.verdict import Verdict
 from cipherbed.sources.source import Source
 from cipherbed.studies.layout import lay_out
 from cipherbed.studies.report import StudyReport
-from cipherbed.studies.results import of_run
+from cipherbed.studies.results import StudyRun, of_runs
 from cipherbed.studies.swap import swapped_runs
 from cipherbed.units import counted
 from cipherbed_agent.board_types import board_types
@@ -55,14 +55,15 @@ class LocalRunner(Runner):
         baseline = Baseline(choice.file, criteria.saved.runs) if choice and criteria.saved else Baseline()
         return decide(criteria.rules, [Benchmark.of(run) for run in runs], baseline, criteria.accept), runs
 
-    def study(self, job: StudyJob) -> tuple[StudyReport, list[RunRecord]]:
+    def study(self, job: StudyJob) -> tuple[StudyReport, list[StudyRun]]:
         source = with_trust(job.source, self.no_sandbox)
         specs = job.study.plan.runs_on(job.size, job.boards) if job.size else []
         if source and specs:
             specs = swapped_runs(specs, source, job.replaces) + specs
-        runs = self._run(specs, source)
-        readings = [reading for spec, run in zip(specs, runs, strict=True) for reading in of_run(spec, run)]
-        return lay_out(job.study, readings), runs
+        own = [with_trust(named.source, self.no_sandbox) for named in job.study.sources if specs]
+        records = self._run(specs, source, *own)
+        runs = [StudyRun(spec=spec, record=record) for spec, record in zip(specs, records, strict=True)]
+        return lay_out(job.study, of_runs(runs)), runs
 
     def fits(self, budget: Constraints, measure: bool) -> tuple[FitsResult, list[RunRecord]]:
         board, specs = find_board(budget.board).slug, required_runs(budget)
@@ -79,6 +80,6 @@ class LocalRunner(Runner):
             budget, [cell_of(spec, run, task) for spec, run in ended for task in tasks_for(budget, spec)]
         ), runs
 
-    def _run(self, specs: Sequence[RunSpec], source: Source | None) -> list[RunRecord]:
-        with LocalBoards([spec.board for spec in specs], self.wiring, source) as boards:
+    def _run(self, specs: Sequence[RunSpec], *sources: Source | None) -> list[RunRecord]:
+        with LocalBoards([spec.board for spec in specs], self.wiring, *sources) as boards:
             return bench_all(specs, boards)

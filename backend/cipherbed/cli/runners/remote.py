@@ -22,6 +22,9 @@ from cipherbed.errors import InputError, SetupError
 from cipherbed.gate.formats import printable
 from cipherbed.gate.verdict import Verdict
 from cipherbed.studies.report import StudyReport
+from cipherbed.studies.results import StudyRun
+from cipherbed.studies.sources import NamedSource
+from cipherbed.units import counted
 
 
 class _ServerRun(RunRecord):
@@ -50,10 +53,14 @@ class RemoteRunner(Runner):
         verdict = with_retries(partial(self.client.call, "POST", path, body, accept=criteria.accept))
         return Verdict.model_validate(verdict), _runs_of(ended_job)
 
-    def study(self, job: StudyJob) -> tuple[StudyReport, list[RunRecord]]:
+    def study(self, job: StudyJob) -> tuple[StudyReport, list[StudyRun]]:
         client, runs = self.client, []
         path = f"/studies/{job.study.name}" if job.text is None else "/own-study"
-        own = {} if job.text is None else {"name": job.study.name, "text": job.text}
+        own: dict[str, Any] = {} if job.text is None else {"name": job.study.name, "text": job.text}
+        if job.study.sources:
+            own["sources"] = {named.name: named.source.digest for named in job.study.sources}
+        for named in job.study.sources if job.size else ():
+            self._upload(named)
         view: dict[str, Any] = {"basis": job.basis} if job.basis else {}
         if job.source:
             view["source"] = client.upload(job.source)["digest"] if job.size else job.source.digest
@@ -62,7 +69,7 @@ class RemoteRunner(Runner):
             queued = client.call("POST", f"{path}/run", request | own | view)["jobs"]
             for one in queued:
                 say(job_line(client, one))
-            runs = [run for one in queued for run in _runs_of(wait_for(client, one["id"]))]
+            runs = [run for one in queued for run in self._with_specs(wait_for(client, one["id"]))]
             view["job"] = [one["id"] for one in queued]
         return StudyReport.model_validate(
             client.call("POST" if own else "GET", path, own or None, **view)
@@ -75,6 +82,24 @@ class RemoteRunner(Runner):
                 say(f"Waiting for job {job_id}: {client.url}/jobs/{job_id}")
                 runs += _runs_of(wait_for(client, job_id))
         return FitsResult.model_validate(client.call("GET", "/fits", **query)), runs
+
+    def _upload(self, named: NamedSource) -> None:
+        say(f"Uploading the source {named.name}: {counted(len(named.source.code.files), 'file')}.")
+        if self.client.upload(named.source)["digest"] != named.source.digest:
+            raise SetupError(
+                f"The server reads the source {named.name} differently. "
+                "Use the same version of Cipherbed as the server, or add --local."
+            )
+
+    def _with_specs(self, ended_job: Any) -> list[StudyRun]:
+        """The server's own specs: its library and its compilers may differ from this computer's."""
+        details = (
+            with_retries(partial(self.client.call, "GET", f"/runs/{run['id']}")) for run in ended_job["runs"]
+        )
+        return [
+            StudyRun(spec=detail["spec"], record=record)
+            for detail, record in zip(details, _runs_of(ended_job), strict=True)
+        ]
 
     def _run_for_gate(self, job: GateJob) -> Any:
         """The ended job. A pipeline that is cancelled leaves none behind to hold the boards."""

@@ -61,11 +61,11 @@ def run_study(name: str, caller: Member, server: Server, body: StudyRunRequest |
 @router.post("/own-study")
 def lay_out_own_study(body: OwnStudy, view: View, caller: Viewer, server: Server) -> StudyReport:
     """As for a study that comes with Cipherbed. The file is not stored."""
-    study = body.parse()
+    study = service.own(server, caller, body)
     with server.snapshot() as db:
         return service.report(db, caller, study, view)
 
 
 @router.post("/own-study/run", status_code=201)
 def run_own_study(body: OwnStudyRunRequest, caller: Member, server: Server) -> StudyJobs:
-    return _run(server, caller, body.parse(), body)
+    return _run(server, caller, service.own(server, caller, body), body)

@@ -7,7 +7,8 @@ from cipherbed.documents import Label, require_size
 from cipherbed.server.jobs.schemas import JobSummary
 from cipherbed.server.kit.schemas import Id, Input, Output
 from cipherbed.studies.files import MAX_STUDY_BYTES, parse_study
-from cipherbed.studies.format import Size
+from cipherbed.studies.format import MAX_SOURCES, Size
+from cipherbed.studies.sources import SourceLoader
 from cipherbed.studies.study import Study
 from cipherbed_agent.contract import Blob
 from cipherbed_agent.text import decode_text
@@ -39,6 +40,11 @@ class OwnStudy(Input):
     name: Label = Field(default="study.toml", description="For messages, and the name of its job")
     text: str | None = Field(default=None, max_length=MAX_STUDY_BYTES, description="The study file")
     file: Blob | None = Field(default=None, description="Or its bytes, in any encoding that people save")
+    sources: dict[Name, Digest] = Field(
+        default={},
+        max_length=MAX_SOURCES,
+        description="An upload for each source that the file names. The server never reads the file's paths",
+    )
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
@@ -46,9 +52,9 @@ class OwnStudy(Input):
             raise ValueError("give the study as either `text` or `file`")
         return self
 
-    def parse(self) -> Study:
+    def parse(self, load: SourceLoader) -> Study:
         require_size(self.name, self.file or b"", MAX_STUDY_BYTES)
-        return parse_study(self.name, self.text or decode_text(self.file or b""))
+        return parse_study(self.name, self.text or decode_text(self.file or b""), load)
 
 
 class OwnStudyRunRequest(OwnStudy, StudyRunRequest):
@@ -56,4 +62,4 @@ class OwnStudyRunRequest(OwnStudy, StudyRunRequest):
 
 
 class StudyJobs(Output):
-    jobs: list[JobSummary] = Field(description="The library's, and then the source's if there is one")
+    jobs: list[JobSummary] = Field(description="The library's, and then one for each source")
