@@ -7,6 +7,9 @@
 
 enum { LANE = 8 };
 
+/* Its own name keeps a linker from pairing one sponge with the permutation of the other. */
+void cb_keccak_permute_interleaved(cb_keccak_state *state);
+
 /* Both take `count` lanes, which is at least 1, from lane `first` on. */
 #if defined(__thumb__) && !defined(__thumb2__)
 
@@ -59,7 +62,7 @@ CB_INLINE size_t next_count(const cb_sponge *sponge, size_t length)
 CB_INLINE void permute_if_used_up(cb_sponge *sponge)
 {
     if (sponge->used == sponge->rate) {
-        cb_keccak_permute(&sponge->state);
+        cb_keccak_permute_interleaved(&sponge->state);
         sponge->used = 0;
     }
 }

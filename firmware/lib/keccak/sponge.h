@@ -27,7 +27,7 @@ void cb_sponge_init(cb_sponge *sponge, uint8_t rate, uint8_t suffix);
 void cb_sponge_absorb(cb_sponge *sponge, const uint8_t *in, size_t length);
 void cb_sponge_squeeze(cb_sponge *sponge, uint8_t *out, size_t length);
 
-/* The part that each implementation supplies. */
+/* The part that each implementation supplies to sponge.c. */
 void cb_keccak_permute(cb_keccak_state *state);
 
 #endif

@@ -264,7 +264,7 @@
     \operation KEPT4, [STATE, #WORD(4, 0, 0)]
 .endm
 
-function cb_keccak_permute
+function cb_keccak_permute_interleaved
     push    {r4-r11, lr}
     sub     sp, sp, #.Lframe
     ldr     B0, 2f
@@ -281,4 +281,4 @@ function cb_keccak_permute
     pop     {r4-r11, pc}
     .balign 4
 2:  .word   round_constants
-    .size cb_keccak_permute, . - cb_keccak_permute
+    .size cb_keccak_permute_interleaved, . - cb_keccak_permute_interleaved

@@ -147,7 +147,7 @@
     stmia   r1!, {r2, r3}
 .endm
 
-function cb_keccak_permute
+function cb_keccak_permute_interleaved
     push    {r4-r7, lr}
     mov     r4, r8
     mov     r5, r9
@@ -178,4 +178,4 @@ function cb_keccak_permute
     mov     r11, r7
     pop     {r4-r7, pc}
     .ltorg
-    .size cb_keccak_permute, . - cb_keccak_permute
+    .size cb_keccak_permute_interleaved, . - cb_keccak_permute_interleaved
