@@ -125,24 +125,26 @@ def caveats(
 def _too_close(
     columns: Sequence[Sequence[Cell]], metric: Metric, along: str | None
 ) -> Iterator[ComparisonWarning]:
-    """On a plot, only the figures above one another are compared."""
+    """One for each board. On a plot, only the figures above one another are compared."""
+    close: dict[str, list[tuple[Cell, Cell]]] = {}
     for cells in columns:
-        if not (error := model_error(cells[0].basis, cells[0].board)):
-            continue
-        pairs = []
+        error = model_error(cells[0].basis, cells[0].board) or 0
         for group in grouped(cells, lambda cell: (cell.length, cell.key_bits) if along else None).values():
-            read = [(value, cell) for cell in group if not isinstance(value := metric.read(cell), str)]
-            ranked = pairwise(sorted(read, key=lambda pair: pair[0]))
-            pairs += [(one, other) for (low, one), (high, other) in ranked if high < low * (1 + error)]
-        if pairs:
-            names = [f"{_long_name(one, other)} and {_long_name(other, one)}" for one, other in pairs]
-            more = f", and so are {units.counted(len(pairs) - 1, 'more pair')}" if len(pairs) > 1 else ""
-            yield ComparisonWarning(
-                code="model-error",
-                title="Too close to rank",
-                text=f"On the {board_name(cells[0].board)}, {names[0]} are closer than the model's error of "
-                f"{error:.0%}{more}. A real board may rank them the other way.",
-            )
+            read = [
+                (value, cell) for cell in group if error and not isinstance(value := metric.read(cell), str)
+            ]
+            for (low, one), (high, other) in pairwise(sorted(read, key=lambda pair: pair[0])):
+                if high < low * (1 + error) and one.variant != other.variant:
+                    close.setdefault(one.board, []).append((one, other))
+    for board, ((one, other), *rest) in close.items():
+        more = f", and so are {units.counted(len(rest), 'more pair')}" if rest else ""
+        yield ComparisonWarning(
+            code="model-error",
+            title="Too close to rank",
+            text=f"On the {board_name(board)}, {_long_name(one, other)} and {_long_name(other, one)} are closer "
+            f"than the model's error of {model_error(one.basis, board):.0%}{more}. A real board may rank them "
+            "the other way.",
+        )
 
 
 def _long_name(cell: Cell, other: Cell) -> str:

@@ -76,10 +76,14 @@ def test_the_commands_on_a_page_work(page, request, service, monkeypatch, capsys
         job = service.admin.submit(algorithms=["xtea", "rabbit"], boards=["uno"], bytes=[64])
         service.admin.ok("GET", f"/jobs/{job['id']}", wait=120)
 
+    is_whole = page.name == "walkthroughs.md"
+    for name, text in re.findall(r'(?ms)^```toml title="(.+?)"\n(.*?)^```', page.read_text()) * is_whole:
+        (tmp_path / name).write_text(text)
+
     for words in commands(page):
         line = " ".join(words)
         assert unknown_words(words) == [], line
-        if ONLY_FLAGS.search(line):
+        if ONLY_FLAGS.search(line) and not is_whole:
             continue
         if line.startswith("lab test"):
             service.sql("UPDATE board SET self_test_seconds = 3600")

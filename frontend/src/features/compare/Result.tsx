@@ -74,7 +74,7 @@ function Warnings({ comparison: { warnings }, onChange }: DisplayProps) {
   return (
     <ul className={classes.warnings} aria-label="Why this comparison may be unfair">
       {warnings.map(({ code, title, text, remedies }) => (
-        <li key={code}>
+        <li key={code + text}>
           <b>{title}.</b> {text}
           {onChange &&
             remedies.map((remedy) => (
