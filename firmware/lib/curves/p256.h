@@ -20,7 +20,9 @@ bool cb_p256_load_point(cb_p256_point *p, const uint8_t in[64]);
 /* Turns a coordinate into a plain number. */
 void cb_p256_to_number(cb_u256 coordinate);
 
-/* p = kG and p = kp, in constant time, for k from 1 to n - 1. */
+/* Each implementation supplies the next three.
+ * p = kG and p = kp, in constant time, for k from 1 to n - 1.
+ */
 void cb_p256_multiply_base(cb_p256_point *p, const cb_u256 k);
 void cb_p256_multiply_point(cb_p256_point *p, const cb_u256 k);
 /* p += kG, for a public k below n. False if that is the point at infinity. */
