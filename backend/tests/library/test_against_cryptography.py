@@ -57,16 +57,36 @@ class Library:
         return self.status(f"{slug}_verify", signature, message, len(message), key) == 0
 
 
-@pytest.fixture(scope="module", params=[1, 0], ids=["32-bit", "16-bit"])
-def library(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("library")
-    on_strings = [slug for slug, algorithm in ALGORITHMS.items() if algorithm.kind.vector_fields]
-    export_to(folder, choose([*SYMMETRIC, *on_strings], "portable", None, {}))
+def built(folder, slugs, implementation, has_mul64):
+    export_to(folder, choose(slugs, implementation, None, {}))
     flags = ["-std=c99", "-O1", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-shared", "-fPIC"]
-    flags += ["-fsanitize=undefined", "-fno-sanitize-recover=all", f"-DCB_HAS_MUL64={request.param}"]
+    flags += ["-fsanitize=undefined", "-fno-sanitize-recover=all", f"-DCB_HAS_MUL64={has_mul64}"]
     sources = (folder / "src").rglob("*.c")
     subprocess.run(["gcc", *flags, "-Isrc", *sources, "-o", "library.so"], cwd=folder, check=True)
     return Library(folder / "library.so")
+
+
+@pytest.fixture(scope="module", params=[1, 0], ids=["32-bit", "16-bit"])
+def has_mul64(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def library(has_mul64, tmp_path_factory):
+    on_strings = [slug for slug, algorithm in ALGORITHMS.items() if algorithm.kind.vector_fields]
+    return built(tmp_path_factory.mktemp("library"), [*SYMMETRIC, *on_strings], "portable", has_mul64)
+
+
+@pytest.fixture(scope="module")
+def fast_curves(has_mul64, tmp_path_factory):
+    """`word32` has the C that the curves' assembly implementations share."""
+    slugs = ["x25519", "ed25519", "ecdh-p256", "ecdsa-p256"]
+    return built(tmp_path_factory.mktemp("curves"), slugs, "word32", has_mul64)
+
+
+@pytest.fixture(params=["portable", "word32"])
+def curves(request, library, fast_curves):
+    return library if request.param == "portable" else fast_curves
 
 
 @pytest.fixture
@@ -114,17 +134,17 @@ def test_the_field_and_the_scalars_of_p256(library, draw):
         assert library.number("mod_multiply", a, b, order) < ORDER_256
 
 
-def test_x25519(library, draw):
+def test_x25519(curves, draw):
     secrets = [bytes(32), b"\xff" * 32, *(draw.randbytes(32) for _ in range(3))]
     refused = 0
     for secret, u in zip(itertools.cycle(secrets), extremes(draw, P25519, 2**256)):
         key, peer = x25519.X25519PrivateKey.from_private_bytes(secret), u.to_bytes(32, "little")
-        assert library.call("x25519_keygen", [32], secret) == (0, key.public_key().public_bytes_raw())
+        assert curves.call("x25519_keygen", [32], secret) == (0, key.public_key().public_bytes_raw())
         try:
             right = 0, key.exchange(x25519.X25519PublicKey.from_public_bytes(peer))
         except ValueError:
             right, refused = (-1, bytes(32)), refused + 1
-        assert library.call("x25519_exchange", [32], secret, peer) == right
+        assert curves.call("x25519_exchange", [32], secret, peer) == right
     assert refused >= 5
 
 
@@ -138,73 +158,85 @@ def p256_scalars(draw):
     return [*ends, *filter(None, extremes(draw, ORDER_256, ORDER_256)[-12:])]
 
 
-def test_ecdh_p256(library, draw):
+def test_ecdh_p256(curves, draw):
     for scalar in p256_scalars(draw):
         other, secret = draw.choice([1, ORDER_256 - 1, draw.randrange(1, ORDER_256)]), scalar.to_bytes(32)
-        assert library.call("ecdh_p256_keygen", [64], secret) == (0, point(scalar))
+        assert curves.call("ecdh_p256_keygen", [64], secret) == (0, point(scalar))
         shared = point(scalar * other % ORDER_256)[:32]
-        assert library.call("ecdh_p256_exchange", [32], secret, point(other)) == (0, shared)
+        assert curves.call("ecdh_p256_exchange", [32], secret, point(other)) == (0, shared)
 
 
-def test_ecdh_p256_refuses_bad_scalars_and_points(library):
+def test_ecdh_p256_where_the_last_addition_doubles(curves):
+    """That is for twice the last digit: of a window, or of the last block of curves/fast's comb."""
+    teeth = [sum(signs[n] << 13 * n for n in range(5)) for signs in itertools.product((-1, 1), repeat=5)]
+    for digit in (*range(-31, 32, 2), *(tooth << 195 for tooth in teeth)):
+        scalar = 2 * digit % ORDER_256
+        assert curves.call("ecdh_p256_keygen", [64], scalar.to_bytes(32)) == (0, point(scalar))
+        assert curves.call("ecdh_p256_exchange", [32], scalar.to_bytes(32), point(1)) == (
+            0,
+            point(scalar)[:32],
+        )
+
+
+def test_ecdh_p256_refuses_bad_scalars_and_points(curves):
     for scalar in (0, ORDER_256, 2**256 - 1):
-        assert library.call("ecdh_p256_keygen", [64], scalar.to_bytes(32)) == (-1, bytes(64))
-        assert library.call("ecdh_p256_exchange", [32], scalar.to_bytes(32), point(1)) == (-1, bytes(32))
+        assert curves.call("ecdh_p256_keygen", [64], scalar.to_bytes(32)) == (-1, bytes(64))
+        assert curves.call("ecdh_p256_exchange", [32], scalar.to_bytes(32), point(1)) == (-1, bytes(32))
     on_axis = ec.EllipticCurvePublicKey.from_encoded_point(CURVE, b"\2" + bytes(32)).public_numbers().y
     secret = (5).to_bytes(32)
-    assert library.call("ecdh_p256_exchange", [32], secret, bytes(32) + on_axis.to_bytes(32))[0] == 0
+    assert curves.call("ecdh_p256_exchange", [32], secret, bytes(32) + on_axis.to_bytes(32))[0] == 0
     for peer in (bytes(64), point(1)[:32] + point(2)[32:], P256.to_bytes(32) + on_axis.to_bytes(32)):
-        assert library.call("ecdh_p256_exchange", [32], secret, peer) == (-1, bytes(32))
+        assert curves.call("ecdh_p256_exchange", [32], secret, peer) == (-1, bytes(32))
 
 
-def test_ecdsa_p256(library, draw):
+def test_ecdsa_p256(curves, draw):
     deterministic = ec.ECDSA(hashes.SHA256(), deterministic_signing=True)
     for scalar in p256_scalars(draw):
         message = draw.randbytes(draw.randrange(130))
         r, s = decode_dss_signature(ec.derive_private_key(scalar, CURVE).sign(message, deterministic))
         signature = r.to_bytes(32) + s.to_bytes(32)
-        assert library.call("ecdsa_p256_sign", [64], message, len(message), scalar.to_bytes(32)) == (
+        assert curves.call("ecdsa_p256_sign", [64], message, len(message), scalar.to_bytes(32)) == (
             0,
             signature,
         )
-        assert library.verifies("ecdsa_p256", signature, message, point(scalar))
+        assert curves.verifies("ecdsa_p256", signature, message, point(scalar))
     for wrong in ((0, s), (r, 0), (0, 0), (ORDER_256, s), (r, ORDER_256), (r, s + 1), (s, r)):
-        assert not library.verifies(
+        assert not curves.verifies(
             "ecdsa_p256", b"".join(n.to_bytes(32) for n in wrong), message, point(scalar)
         )
 
 
-def test_ecdsa_p256_where_its_two_points_are_equal_or_opposite(library):
+def test_ecdsa_p256_where_its_two_points_are_equal_or_opposite(curves):
     """With the key e / r, both terms of a verification are the same point."""
     e, k = int.from_bytes(hashlib.sha256(b"abc").digest()), 12345
     r = int.from_bytes(point(k)[:32])
     key, s = e * pow(r, -1, ORDER_256) % ORDER_256, 2 * e * pow(k, -1, ORDER_256) % ORDER_256
     public = ec.derive_private_key(key, CURVE).public_key()
     public.verify(encode_dss_signature(r, s), b"abc", ec.ECDSA(hashes.SHA256()))
-    assert library.verifies("ecdsa_p256", r.to_bytes(32) + s.to_bytes(32), b"abc", point(key))
-    assert not library.verifies("ecdsa_p256", r.to_bytes(32) + s.to_bytes(32), b"abc", point(ORDER_256 - key))
+    assert curves.verifies("ecdsa_p256", r.to_bytes(32) + s.to_bytes(32), b"abc", point(key))
+    assert not curves.verifies("ecdsa_p256", r.to_bytes(32) + s.to_bytes(32), b"abc", point(ORDER_256 - key))
 
 
-def test_ed25519(library, draw):
+def test_ed25519(curves, draw):
     for seed in (bytes(32), b"\xff" * 32, *(draw.randbytes(32) for _ in range(30))):
         key, message = ed25519.Ed25519PrivateKey.from_private_bytes(seed), draw.randbytes(draw.randrange(200))
         public, signature = key.public_key().public_bytes_raw(), key.sign(message)
-        assert library.call("ed25519_keygen", [32, 64], seed) == (0, public, seed + public)
-        assert library.call("ed25519_sign", [64], message, len(message), seed + public) == (0, signature)
-        assert library.verifies("ed25519", signature, message, public)
+        assert curves.call("ed25519_keygen", [32, 64], seed) == (0, public, seed + public)
+        assert curves.call("ed25519_sign", [64], message, len(message), seed + public) == (0, signature)
+        assert curves.verifies("ed25519", signature, message, public)
         unreduced = (int.from_bytes(signature[32:], "little") + ORDER_25519).to_bytes(32, "little")
-        assert not library.verifies("ed25519", signature[:32] + unreduced, message, public)
-        assert not library.verifies("ed25519", signature, message, draw.randbytes(32))
+        assert not curves.verifies("ed25519", signature[:32] + unreduced, message, public)
+        assert not curves.verifies("ed25519", signature, message, draw.randbytes(32))
 
 
-def test_ed25519_takes_no_signature_under_a_key_of_small_order(library):
+def test_ed25519_takes_no_signature_under_a_key_of_small_order(curves):
     of_order_8 = bytes.fromhex("26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05")
     small = [
         *(y.to_bytes(32, "little") for y in (0, 1, P25519 - 1, P25519, P25519 + 1, 2**255 + 1)),
         of_order_8,
     ]
     for key, r, message in itertools.product(small, small[:2], range(24)):
-        assert not library.verifies("ed25519", r + bytes(32), bytes([message]), key)
+        assert not curves.verifies("ed25519", r + bytes(32), bytes([message]), key)
 
 
 @pytest.mark.parametrize("size", [512, 768, 1024])

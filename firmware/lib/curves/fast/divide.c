@@ -82,6 +82,20 @@ CB_INLINE wide carry_of(wide sum)
 
 #endif
 
+#if defined(__arm__) && !defined(__thumb__)
+
+/* For a `b` from 0 to MASK. With the next bit set, an XScale's multiplier does not end early. */
+CB_INLINE wide add_limb_product(wide sum, limb a, limb b)
+{
+    sum -= (wide)a * (MASK + 1);
+    __asm__("smlal %Q0, %R0, %1, %2" : "+&r"(sum) : "r"(a), "r"((b & MASK) | (MASK + 1)));
+    return sum;
+}
+
+#else
+#define add_limb_product add_product
+#endif
+
 /* `zeta` is -(delta + 1/2), which is negative when delta is positive. Returns its new value. */
 CB_NOINLINE limb take_steps(matrix *t, limb zeta, unsigned_limb f, unsigned_limb g)
 {
@@ -108,16 +122,20 @@ CB_NOINLINE limb take_steps(matrix *t, limb zeta, unsigned_limb f, unsigned_limb
 /* out = (u x + v y + k m) / 2^BITS, which must be whole. `out` may be x or y, and m is NULL if k is 0. */
 CB_INLINE void combine(limb *out, limb u, const limb *x, limb v, const limb *y, limb k, const limb *m)
 {
-    wide sum = add_product(add_product(0, u, *x++), v, *y++);
+    wide sum = add_limb_product(add_limb_product(0, u, *x++), v, *y++);
 
     if (m)
-        sum = add_product(sum, k, *m++);
-    for (uint_fast8_t count = LIMBS - 1; count; count--) {
-        sum = add_product(add_product(carry_of(sum), u, *x++), v, *y++);
+        sum = add_limb_product(sum, k, *m++);
+    for (uint_fast8_t count = LIMBS - 2; count; count--) {
+        sum = add_limb_product(add_limb_product(carry_of(sum), u, *x++), v, *y++);
         if (m && *m++)
-            sum = add_product(sum, k, m[-1]);
+            sum = add_limb_product(sum, k, m[-1]);
         *out++ = (limb)sum & MASK;
     }
+    sum = add_product(add_product(carry_of(sum), u, *x), v, *y);
+    if (m)
+        sum = add_limb_product(sum, k, *m);
+    *out++ = (limb)sum & MASK;
     *out = (limb)carry_of(sum);
 }
 
@@ -130,7 +148,7 @@ CB_NOINLINE void combine_whole(number out, limb u, const number f, limb v, const
 CB_NOINLINE void combine_modular(number out, limb u, const number d, limb v, const number e, const number m,
                                  cb_word minus_inverse)
 {
-    const cb_word low = (cb_word)add_product(add_product(0, u, d[0]), v, e[0]);
+    const cb_word low = (cb_word)add_limb_product(add_limb_product(0, u, d[0]), v, e[0]);
     limb k = (u & sign_of(d[LIMBS - 1])) + (v & sign_of(e[LIMBS - 1]));
 
     k -= (limb)(((cb_word)k - cb_word_low_product(low, minus_inverse)) & MASK);

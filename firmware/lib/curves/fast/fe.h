@@ -49,7 +49,7 @@ typedef uint32_t cb_fe_packed[8];
 
 typedef void cb_formula(cb_fe *slots, unsigned condition);
 
-/* Each reads one column of all `rows` rows, which lie `stride` bytes apart, and takes that of row `index`.
+/* Each reads one column of up to 16 rows, which lie `stride` bytes apart, and takes that of row `index`.
  * The second reads CB_ROM, and its result must be imported.
  */
 void cb_fe_look_up(cb_fe *out, const cb_fe *column, uint8_t stride, uint8_t rows, uint8_t index);

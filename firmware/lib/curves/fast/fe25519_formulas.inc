@@ -55,7 +55,8 @@ FORMULA(cb_ladder_double)
     MUL(P_X, T_0, T_1)
 END_FORMULA
 
-/* P = 2P. The letters are those of RFC 8032, 5.1.4. Only an addition needs T, so that makes it from E and H. */
+/* P = 2P. The letters are those of RFC 8032, 5.1.4. Only an addition needs T, so that makes it from E and H.
+ */
 FORMULA(cb_edwards_double)
     ADD(ACC, P_X, P_Y)
     SQUARE(P_E, ACC)

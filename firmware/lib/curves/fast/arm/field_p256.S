@@ -1,7 +1,7 @@
 /* XScale: the field of P-256. limbs.inc has the registers.
  *
- * An element is kept times 2^261. The set bit of its top limb is bit 27, so it lies between 8 and 16 times the
- * prime. In limbs, the prime is -1 at limb 0, 2^9 at 3, 2^18 at 6, -2^21 at 7 and 2^24 at 8.
+ * An element is kept times 2^261. The set bit of its top limb is bit 27, so it lies between 8 and 16 times
+ * the prime. In limbs, the prime is -1 at limb 0, 2^9 at 3, 2^18 at 6, -2^21 at 7 and 2^24 at 8.
  *
  * Cycles: 345 or 195 for the columns, and about 200 to reduce them; 9 a limb to add or subtract.
  */

@@ -1,7 +1,7 @@
 /* AVR: the field of 2^255 - 19. steps.inc has the registers. An element is any number of 256 bits.
  *
  * The top byte comes first, so that what lies above 2^255 starts the one chain of carries.
- * Cycles: 11 a byte to reduce a product, 8 to add or subtract, and 23 for the multiple of the curve's constant.
+ * Cycles: 12 a byte to reduce a product, 9 to add or subtract, and 24 for the multiple of 121666.
  */
 #include "curves/fast/fe25519.h"
 #include "steps.inc"

@@ -1,12 +1,13 @@
 /* AVR: the field of P-256. steps.inc has the registers. An element is at most the prime.
  *
  * A result's low 12 bytes wait in `out`, and its high 20 in r2-r21, until its sign shows whether to add the
- * prime. r1 = 0. Cycles: 760 to reduce a product, 350 for a sum and 315 for a difference.
+ * prime. r1 = 0. Cycles: 800 to reduce a product, 360 for a sum and 320 for a difference.
  */
 #include "curves/fast/fep256.h"
 #include "steps.inc"
 
-/* A chain over the high 20 bytes with those of the prime, if `mask` is all ones, or with 0. `bit` is spoiled. */
+/* A chain over the high 20 bytes with those of the prime, if `mask` is all ones, or with 0. `bit` is spoiled.
+ */
 .macro prime_high operation, mask, bit
     mov     \bit, \mask
     andi    \bit, 1

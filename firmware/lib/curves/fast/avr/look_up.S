@@ -1,7 +1,7 @@
 /* AVR: the look-ups of fe.h, 16 bytes at a time and at 5 cycles a byte.
  *
- * X = out, Z = the row, r2-r17 = what is found, r20 = the stride less 16, r18 = the rows, r19 = those that are
- * left, r21 = the index, r1 = the mask.
+ * X = out, Z = the row, r2-r17 = what is found, r20 = the stride less 16, r18 = the rows, r21 = the index,
+ * r19 and r25 = the counts of those two, r1 = the mask.
  */
 #include "bignum/avr/macros.inc"
 

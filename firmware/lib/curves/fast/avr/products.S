@@ -1,9 +1,9 @@
 /* AVR: products of 32 bytes, by two levels of Karatsuba and with no branch. The rows are those of the bignum
  * library, whose own products branch on the sign of the middle term.
  *
- * The routines take X = a, Y = b and Z = 96 bytes, of which the product is the first 64. They keep Z and spoil
- * every other register. Cycles: 1,320 for each of three products of 16 bytes, or 845 for each square; 145 for
- * each difference of halves; 480 to combine the three.
+ * The routines take X = a, Y = b and Z = 96 bytes, of which the product is the first 64. They keep Z and
+ * spoil every other register. Cycles: 1,310 for each of three products of 16 bytes, or 860 for each square;
+ * 145 for each difference of halves; 480 to combine the three.
  */
 #include "bignum/avr/macros.inc"
 #include "bignum/avr/leaves.S"
@@ -101,7 +101,8 @@ routine multiply_halves
 
 /* Z = the products L and H of the low and the high halves, and X = M. With U = L1 + H0, the quarters become
  *     L0,  L0 + U -+ M0,  U + H1 -+ M1,  H1.
- * r2-r17 = U, and r18-r25 = half a quarter. The T flag has U's carry, and r28 and r29 those of the two chains.
+ * r2-r17 = U, and r18-r25 = half a quarter. The T flag has U's carry, and r28 and r29 those of the two
+ * chains.
  */
 .macro combine signed
     each    16, ldd 2 + .Li, Z + 16 + .Li

@@ -8,7 +8,8 @@
 #define RETURN_BYTES 2
 #endif
 
-/* A formula's frame, from the stack pointer: the slots' address, the condition, and 96 bytes for products.S. */
+/* A formula's frame, from the stack pointer: the slots' address, the condition, and 96 bytes for products.S.
+ */
 #define SLOTS 1
 #define CONDITION 3
 #define PRODUCT 4

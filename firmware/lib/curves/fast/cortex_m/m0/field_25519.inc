@@ -1,6 +1,6 @@
 /* Cortex-M0+: the field of 2^255 - 19. steps.inc has the registers. An element is at most twice the prime.
  *
- * Cycles: 1,150 or 790 for a product or a square and 150 to reduce it; 75 for a sum or a difference.
+ * Cycles: 1,310 for a product, 945 for a square, and 75 for a sum or a difference.
  */
 #include "steps.inc"
 #include "products.inc"

@@ -1,6 +1,6 @@
 /* Cortex-M0+: the field of P-256. steps.inc has the registers. An element is at most the prime.
  *
- * Cycles: 1,150 or 790 for a product or a square and 290 to reduce it; 105 for a sum and 75 for a difference.
+ * Cycles: 1,450 for a product, 1,090 for a square, 105 for a sum and 75 for a difference.
  */
 #include "steps.inc"
 #include "products.inc"

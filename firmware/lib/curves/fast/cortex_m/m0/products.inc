@@ -1,11 +1,11 @@
 /* Cortex-M0+: products of 8 words, by one level of Karatsuba over products of 4.
  *
- * MULS keeps the carry flag. So the products of one half-word with the low halves of four words, or with their
- * high halves, make one chain at 3 cycles each. Low times high is 16 bits out of line: all such products are
- * summed first and shifted once, and the others are added to that.
+ * MULS keeps the carry flag. So the products of one half-word with the low halves of four words, or with
+ * their high halves, make one chain at 3 cycles each. Low times high is 16 bits out of line: all such
+ * products are summed first and shifted once, and the others are added to that.
  *
- * r8-r10 and r6 = the low halves of b, r11, r12, lr and r7 = its high halves; r4 = a half of a; r5 = a product;
- * r0-r3 = a window on the sum. Cycles: 308 for a product of 4 words, and 204 for a square.
+ * r8-r10 and r6 = the low halves of b, r11, r12, lr and r7 = its high halves; r4 = a half of a; r5 = a
+ * product; r0-r3 = a window on the sum. Cycles: 308 for a product of 4 words, and 204 for a square.
  */
 
 /* The frame: L = a0 b0 and H = a1 b1, which become the result; M; and what waits for a later pass. */

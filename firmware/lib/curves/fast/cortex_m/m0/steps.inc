@@ -1,5 +1,5 @@
-/* Cortex-M0+, and any other core without UMAAL. A step's routine takes r0 = out, r1 = a and r2 = b, and spoils
- * every register.
+/* Cortex-M0+, and any other core without UMAAL. A step's routine takes r0 = out, r1 = a and r2 = b, and
+ * spoils every register.
  */
 #include "common/arm.inc"
 #include "curves/fast/steps.inc"
@@ -72,7 +72,7 @@ routine field_select
     .endr
     bx      lr
 
-/* ---- Sums. Between two passes, the low half is in `out`, r0 is at its middle, and r4-r7 = the high half. ---- */
+/* ---- Sums. Between passes, the low half is in `out`, r0 is just past it, and r4-r7 = the high half. ---- */
 
 .macro first_pass first, others
     ldm     r1!, {r4-r7}

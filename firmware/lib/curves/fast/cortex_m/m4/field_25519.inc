@@ -1,6 +1,6 @@
 /* Cortex-M4: the field of 2^255 - 19. steps.inc has the registers. An element is at most twice the prime.
  *
- * Cycles: 155 for a product, 109 for a square, 26 for a sum and 28 for a difference.
+ * Cycles: 150 for a product, 106 for a square, 26 for a sum and 28 for a difference.
  */
 #include "steps.inc"
 #include "products.inc"

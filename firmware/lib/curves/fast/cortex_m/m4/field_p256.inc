@@ -1,6 +1,6 @@
 /* Cortex-M4: the field of P-256. steps.inc has the registers. An element is at most the prime.
  *
- * Cycles: 200 for a product, 155 for a square, 38 for a sum and 28 for a difference.
+ * Cycles: 196 for a product, 152 for a square, 38 for a sum and 28 for a difference.
  */
 #include "steps.inc"
 #include "products.inc"

@@ -82,8 +82,8 @@
     row     r9, r10, r11, lr, r6, r8, r7
 .endm
 
-/* out = twice a column of cross products, and that column of the squares, whose carry is in lr. The carry flag
- * serves the doubling alone. An odd column has r12 = 0 as its `a`.
+/* out = twice a column of cross products, and that column of the squares, whose carry is in lr. The carry
+ * flag serves the doubling alone. An odd column has r12 = 0 as its `a`.
  */
 .macro finish_column out, cross, a
     adcs.w  \out, \cross, \cross
@@ -95,7 +95,9 @@
     str.w   r11, [sp, #4 * \word]
 .endm
 
-/* The square of r0-r7, column by column, in 75 cycles. The high half ends in r3, r4, r5, r11, r9, r10, r8, r6. */
+/* The square of r0-r7, column by column, in 75 cycles. The high half ends in r3, r4, r5, r11, r9, r10, r8,
+ * r6.
+ */
 .macro square_words
     str.w   lr, [sp, #RETURN]
     mov.w   r12, #0

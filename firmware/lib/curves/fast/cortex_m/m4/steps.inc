@@ -1,7 +1,7 @@
 /* Cortex-M4: a formula keeps its last result in r0-r7, and r12 = the slots.
  *
- * Sums are written out in place, with r8-r11 and lr to spare. A product is a call, with r8 = its second factor.
- * Every instruction is wide and so stays aligned: one that is not can cost a cycle.
+ * Sums are written out in place, with r8-r11 and lr to spare. A product is a call, with r8 = its second
+ * factor. Every instruction is wide and so stays aligned: one that is not can cost a cycle.
  */
 #include "common/arm.inc"
 #include "curves/fast/steps.inc"
@@ -45,7 +45,8 @@ function \name
     pop.w   {r4-r11, pc}
 .endm
 
-/* A macro NAME_step takes the offset of the operand that is not in registers, and whether that is the first. */
+/* A macro NAME_step takes the offset of the operand that is not in registers, and whether that is the first.
+ */
 .macro step name, out, a, b=-1
     .set .Lreversed, \b >= 0 && \b == .Lheld && \a != .Lheld
     .ifc \name, add_a24
