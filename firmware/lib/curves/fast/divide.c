@@ -32,6 +32,7 @@ typedef struct {
 
 CB_INLINE limb sign_of(limb a)
 {
+    // cppcheck-suppress[shiftNegativeLHS, shiftTooManyBitsSigned] ; gcc and clang both copy the sign.
     limb mask = a >> (8 * sizeof a - 1);
     CB_OPAQUE(mask);
     return mask;

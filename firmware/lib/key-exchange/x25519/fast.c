@@ -27,6 +27,21 @@ int cb_x25519_exchange(uint8_t shared[32], const uint8_t secret_key[32], const u
     return -(int)cb_u256_is_zero(u);
 }
 
+#if defined(__AVR__) && !defined(__AVR_HAVE_ELPM__)
+
+/* This chip has 64 KB of flash or less, and the comb would take 9 KB. */
+int cb_x25519_keygen(uint8_t public_key[32], const uint8_t secret_key[32])
+{
+    uint8_t base[32];
+
+    memset(base, 0, sizeof base);
+    base[0] = 9;
+    cb_x25519_exchange(public_key, secret_key, base);
+    return 0;
+}
+
+#else
+
 /* The Edwards form has a comb, and u = (1 + y) / (1 - y) maps its base point to this one (section 4.1). */
 int cb_x25519_keygen(uint8_t public_key[32], const uint8_t secret_key[32])
 {
@@ -44,3 +59,5 @@ int cb_x25519_keygen(uint8_t public_key[32], const uint8_t secret_key[32])
     cb_u256_store_le(public_key, number);
     return 0;
 }
+
+#endif

@@ -8,15 +8,14 @@
 CB_INLINE void to_limbs(cb_fe *a, unsigned shift, cb_formula *subtract)
 {
     cb_fe slots[RIGHT + 1];
-    uint32_t *limb = slots[LEFT].word;
 
-    limb[0] = a->word[0] << shift & 0x1fffffff;
+    slots[LEFT].word[0] = a->word[0] << shift & 0x1fffffff;
     slots[RIGHT].word[0] = 0;
 #pragma GCC unroll 8
     for (unsigned i = 1; i < 9; i++) {
         const unsigned place = 29 * i - shift, at = place / 32;
         const uint64_t pair = (uint64_t)(at < 7 ? a->word[at + 1] : 0) << 32 | a->word[at];
-        limb[i] = (uint32_t)(pair >> place % 32) & 0x1fffffff;
+        slots[LEFT].word[i] = (uint32_t)(pair >> place % 32) & 0x1fffffff;
         slots[RIGHT].word[i] = 0;
     }
     subtract(slots, 0);
