@@ -135,7 +135,7 @@ def _memory_column(board: Column, name: str, lines: Sequence[Line], timed: Seque
 
 
 def add_ratios(grid: Grid, measures: list[Metric], wanted: str) -> str:
-    """As a measure after the first. Of several rows that match, the library's first counts. Returns a note."""
+    """As a measure after the first. If several rows match, the library's first. Returns a note."""
     matching = [line for line in grid.lines if f"{grid.id_of(line)}/".startswith(f"{wanted}/")]
     base = min(matching, key=lambda line: line.cell.source is not None, default=None)
     if base is None:

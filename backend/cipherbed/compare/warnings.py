@@ -138,12 +138,12 @@ def _too_close(
                     close.setdefault(one.board, []).append((one, other))
     for board, ((one, other), *rest) in close.items():
         more = f", and so are {units.counted(len(rest), 'more pair')}" if rest else ""
+        names = f"{_long_name(one, other)} and {_long_name(other, one)}"
         yield ComparisonWarning(
             code="model-error",
             title="Too close to rank",
-            text=f"On the {board_name(board)}, {_long_name(one, other)} and {_long_name(other, one)} are closer "
-            f"than the model's error of {model_error(one.basis, board):.0%}{more}. A real board may rank them "
-            "the other way.",
+            text=f"On the {board_name(board)}, {names} are closer than the model's error of "
+            f"{model_error(one.basis, board):.0%}{more}. A real board may rank them the other way.",
         )
 
 
