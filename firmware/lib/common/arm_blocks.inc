@@ -80,7 +80,7 @@
 .L\name\()_aligned:
 .endm
 
-/* Saves the first `pairs` pairs of registers from r4, in ARM state, in a frame that has `extra` more bytes
+/* Saves the first `pairs` pairs of registers from r4, in a frame that has `extra` more bytes
  * above them. With LDRD and BX, an XScale returns sooner than with an LDM that loads pc.
  */
 .macro save_pairs pairs, extra=0

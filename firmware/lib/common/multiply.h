@@ -39,6 +39,7 @@ CB_INLINE uint64_t cb_mul64(uint32_t secret, uint32_t known)
 /* With its top bit set, the second operand is never small. What that adds is taken away again. */
 CB_INLINE uint64_t cb_mul64_secrets(uint32_t a, uint32_t b)
 {
+    // cppcheck-suppress shiftTooManyBitsSigned ; gcc and clang both copy the sign.
     const uint32_t excess = a & ~(uint32_t)((int32_t)b >> 31);
     return cb_mul64(a, b | 0x80000000) - ((uint64_t)excess << 31);
 }

@@ -1,4 +1,5 @@
-/* GHASH by a table of nibbles, for the XScale. Words are big-endian, so a shift to the right multiplies by x.
+/* GHASH by a table of nibbles, for the XScale and the Cortex-M4. A Cortex-M0+ gets nothing from this file.
+ * Words are big-endian, so a shift to the right multiplies by x.
  *
  * It is a comb: a step takes one nibble from each of the block's four words, and adds each entry that many
  * words along a sum of eight. So the sum moves only 8 times, and is reduced once.
@@ -10,11 +11,14 @@
  *   r12       the entry's offset, and then its address
  *   lr        the table
  *
- * Cycles of each of the 8 steps, with no stall: 36
+ * Cycles of each of the 8 steps on the XScale, with no stall: 36
  *   4 entries        LDRB, 2 LDRD and 4 EOR each = 28
  *   moving the sum   8, as the first EOR on each word does half of that
+ * On the Cortex-M4 an entry takes LDRB, ADD, LDM and 4 EOR, and a step 56.
  */
 #include "common/arm_blocks.inc"
+
+#if CB_SHIFTED_OPERANDS
 
 /* Word `k` of every entry, from that word of the key and the one before it. */
 .macro tabulate k, word, before
@@ -70,6 +74,53 @@ end_function cb_ghash_table_setup
     .endif
 .endm
 
+#ifdef __thumb2__
+
+/* The next offset is fetched before the XORs, so that its address is ready for the next LDM. */
+.macro load_entry next_word, nibble
+    ldm r12, {r0-r3}
+    .if \nibble >= 0
+        load_offset \next_word, \nibble
+        add.w r12, r12, lr
+    .endif
+.endm
+
+.macro add_entry z3, z2, z1, z0, before
+    eor \z3, \z3, r0
+    eor \z2, \z2, r1
+    eor \z1, \z1, r2
+    eor \z0, r3, \z0, lsr #4
+    .ifnb \before
+        eor \z0, \z0, \before, lsl #28
+    .endif
+.endm
+
+.macro step nibble
+    .if \nibble == 7
+        add r12, r12, lr
+        .balign 4
+    .endif
+    load_entry 2, \nibble
+    lsr r11, r11, #4
+    eor r11, r11, r10, lsl #28
+    eor r10, r0, r10, lsr #4
+    eor r10, r10, r9, lsl #28
+    eor r9, r1, r9, lsr #4
+    eor r9, r9, r8, lsl #28
+    eor r8, r2, r8, lsr #4
+    eor r8, r8, r7, lsl #28
+    eor r7, r3, r7, lsr #4
+    eor r7, r7, r6, lsl #28
+    load_entry 1, \nibble
+    add_entry r9, r8, r7, r6, r5
+    load_entry 0, \nibble
+    add_entry r8, r7, r6, r5, r4
+    load_entry 3, (\nibble - 1)
+    add_entry r7, r6, r5, r4
+.endm
+
+#else
+
 /* Words 1 and 0 of the entry for the block's first word. */
 .macro finish_step
     eor r5, r5, r2
@@ -118,6 +169,8 @@ end_function cb_ghash_table_setup
     eor r5, r5, r4, lsl #28
 .endm
 
+#endif
+
 /* x^128 = 1 + x + x^2 + x^7 */
 .macro reduce high, to, next
     eor \next, \next, \high, lsl #31
@@ -148,7 +201,9 @@ function cb_ghash_table_multiply
     .irp nibble, 7, 6, 5, 4, 3, 2, 1, 0
         step \nibble
     .endr
+#ifndef __thumb2__
     finish_step
+#endif
     ldrd r0, r1, [sp, #BLOCK]
     reduce r11, r7, r8
     reduce r10, r6, r7
@@ -160,3 +215,5 @@ function cb_ghash_table_multiply
     restore_pairs 4, 40
     bx r1
 end_function cb_ghash_table_multiply
+
+#endif

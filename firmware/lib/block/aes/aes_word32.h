@@ -1,4 +1,4 @@
-/* Include this in place of aes.h for word32.c and for the Cortex-M's assembly, whose context is another. */
+/* Include this in place of aes.h for word32.c, whose context is another. */
 #ifndef CB_AES_WORD32_H
 #define CB_AES_WORD32_H
 

@@ -149,39 +149,56 @@ static uint32_t substitute_word(uint32_t word)
     return word;
 }
 
-/* A round key for both blocks, with its rows where the state has them, and with the S-box's constant. */
-static void slice_round_key(uint32_t q[8], const uint32_t columns[4], unsigned round)
+/* Moves the rows under `mask` on by some columns. */
+CB_INLINE void delay_rows(uint32_t columns[4], uint32_t mask, uint8_t distance)
 {
-    const uint32_t constant = round ? SBOX_CONSTANT : 0;
+    const uint32_t old[4] = {columns[0], columns[1], columns[2], columns[3]};
 
-    for (unsigned c = 0; c < 4; c++)
-        q[2 * c] = q[2 * c + 1] = constant ^ (columns[c] & 0xff) ^ (columns[(c - round) % 4] & 0xff00) ^
-                                  (columns[(c - 2 * round) % 4] & 0xff0000) ^
-                                  (columns[(c - 3 * round) % 4] & 0xff000000);
+    CB_UNROLLED
+    for (uint8_t c = 0; c < 4; c++)
+        columns[c] ^= (old[c] ^ old[(c + 4 - distance) % 4]) & mask;
+}
+
+/* From the columns in its first four words to a round key for both blocks, with its rows where the state
+ * has them, and with the S-box's constant.
+ */
+static void slice_round_key(uint32_t q[8], uint8_t round)
+{
+    uint32_t columns[4] = {q[0], q[1], q[2], q[3]};
+
+    if (round & 2)
+        delay_rows(columns, 0xff00ff00, 2);
+    if (round & 1) {
+        delay_rows(columns, 0xffff0000, 2);
+        delay_rows(columns, 0xff00ff00, 1);
+    }
+    CB_UNROLLED
+    for (uint8_t c = 0; c < 4; c++)
+        q[2 * c] = q[2 * c + 1] = columns[c] ^ (round ? SBOX_CONSTANT : 0);
     transpose(q);
 }
 
 /* 5.2. */
 void cb_aes_key_setup(cb_aes_ctx *ctx, const uint8_t key[CB_AES_KEY_BITS / 8])
 {
-    uint32_t recent[KEY_WORDS], columns[4], word = 0, constant = 1;
+    enum { WORDS = 4 * (CB_AES_ROUNDS + 1) };
+    uint32_t w[KEY_WORDS], constant = 1;
 
-    cb_load32_many(recent, key, KEY_WORDS);
-    for (unsigned i = 0, place = 0; i < 4 * (CB_AES_ROUNDS + 1); i++) {
-        if (i < KEY_WORDS) {
-            word = 0;
-        } else if (place == 0) {
-            word = substitute_word(cb_ror32(word, 8)) ^ constant;
-            constant = constant == 0x80 ? 0x1b : constant << 1;
-        } else if (KEY_WORDS == 8 && place == 4) {
-            word = substitute_word(word);
-        }
-        columns[i % 4] = word = recent[place] ^= word;
-        if (i % 4 == 3)
-            slice_round_key(ctx->round_keys[i / 4], columns, i / 4);
-        if (++place == KEY_WORDS)
-            place = 0;
+    cb_load_block(w, key, KEY_WORDS);
+    for (unsigned at = 0;; constant = constant == 0x80 ? 0x1b : constant << 1) {
+        CB_UNROLLED
+        for (uint8_t i = 0; i < KEY_WORDS; i++, at++)
+            if (at < WORDS)
+                ctx->round_keys[at / 4][at % 4] = w[i];
+        if (at >= WORDS)
+            break;
+        w[0] ^= substitute_word(cb_ror32(w[KEY_WORDS - 1], 8)) ^ constant;
+        CB_UNROLLED
+        for (uint8_t i = 1; i < KEY_WORDS; i++)
+            w[i] ^= KEY_WORDS == 8 && i == 4 ? substitute_word(w[3]) : w[i - 1];
     }
+    for (uint8_t round = 0; round <= CB_AES_ROUNDS; round++)
+        slice_round_key(ctx->round_keys[round], round);
 }
 
 /* 5.1, from columns to columns. Define CB_AES_BITSLICED_ALONE to link this file without bitsliced_arm.S. */

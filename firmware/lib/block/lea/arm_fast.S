@@ -84,7 +84,7 @@ end_function cb_lea_key_setup
     .endif
 .endm
 
-/* The new words a, b and c take the registers of b, c and d. Each word still has to turn right by its .Lturn. */
+/* The new words a, b and c take the registers of b, c and d. Each still has to turn right by its .Lturn. */
 .macro encrypt_round a, b, c, d
 #if ROUND_WORDS == 4
     rotated eor, \d, r9, \d, .Lturn_d

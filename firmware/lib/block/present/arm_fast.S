@@ -27,7 +27,7 @@
     .endif
 .endm
 
-/* Adds to a word what four bytes give it, each `step` places above the last. A byte is a register and a place. */
+/* Adds to a word what four bytes give it, each `step` bits above the last. A place is a byte of a word. */
 .macro add_bytes to, step, a, a_place, b, b_place, c, c_place, d, d_place
     and r8, \a, #0xff << (8 * \a_place)
     and r9, \b, #0xff << (8 * \b_place)

@@ -1,24 +1,9 @@
-/* PRESENT's round keys and tables, in the forms that words.h describes. */
+/* PRESENT's round keys, in the forms that words.h describes. */
 #include "present_word32.h"
 
-#include "common/rows.h"
 #include "words.h"
 
 enum { ROUNDS = 31 };
-
-/* Each is read from left to right. */
-#define SBOX(n) (uint32_t)(UINT64_C(0xc56b90ad3ef84712) >> (60 - 4 * (n)) & 15)
-#define INVERSE_SBOX(n) (uint32_t)(UINT64_C(0x5ef8c12db463079a) >> (60 - 4 * (n)) & 15)
-
-#define TO_BYTES(s) (((s)&1) | ((s)&2) << 15 | ((s)&4) << 6 | ((s)&8) << 21)
-#define TO_NIBBLES(s) (((s)&1) | ((s)&2) << 3 | ((s)&4) << 6 | ((s)&8) << 9)
-#define FORWARD(x) (TO_BYTES(SBOX((x) % 16)) | TO_BYTES(SBOX((x) / 16)) << 1)
-#define BACKWARD(x) (TO_NIBBLES(INVERSE_SBOX((x) % 16)) | TO_NIBBLES(INVERSE_SBOX((x) / 16)) << 16)
-
-const uint32_t cb_present_forward[256] = {CB_EVERY_BYTE(FORWARD)};
-const uint32_t cb_present_backward[256] = {CB_EVERY_BYTE(BACKWARD)};
-
-static const uint8_t sbox[16] = {CB_ROW_FROM(SBOX, 0x0)};
 
 /* The key register is k[0] to k[3], the most significant first. An 80-bit key ends in the top half of k[2].
  */
@@ -28,13 +13,14 @@ CB_INLINE void update(uint32_t k[4], uint32_t round)
     const uint32_t top = k[1] << 29 | k[2] >> 3 | k[0] >> 19;
     k[2] = (k[1] >> 3 << 16) ^ round << 31;
     k[1] = (k[0] << 13 | k[1] >> 19) ^ round >> 1;
-    k[0] = (uint32_t)sbox[top >> 28] << 28 | (top & 0x0fffffff);
+    k[0] = (uint32_t)cb_present_sbox[top >> 28] << 28 | (top & 0x0fffffff);
 #else
     const uint32_t top = k[1] << 29 | k[2] >> 3, second = k[2] << 29 | k[3] >> 3;
     k[2] = (k[3] << 29 | k[0] >> 3) ^ round << 30;
     k[3] = k[0] << 29 | k[1] >> 3;
     k[1] = second ^ round >> 2;
-    k[0] = (uint32_t)sbox[top >> 28] << 28 | (uint32_t)sbox[top >> 24 & 15] << 24 | (top & 0x00ffffff);
+    k[0] = (uint32_t)cb_present_sbox[top >> 28] << 28 | (uint32_t)cb_present_sbox[top >> 24 & 15] << 24 |
+           (top & 0x00ffffff);
 #endif
 }
 

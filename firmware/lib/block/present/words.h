@@ -10,10 +10,8 @@
 #ifndef CB_PRESENT_WORDS_H
 #define CB_PRESENT_WORDS_H
 
-#include "common/word_blocks.h"
-
-/* What byte 0 adds to its word in a round. Each next byte's bits lie two places higher, or backward one. */
-extern const uint32_t cb_present_forward[256], cb_present_backward[256];
+#include "common/word32.h"
+#include "word_tables.h"
 
 /* Between the low and high words and the even and odd bytes, both ways. */
 CB_INLINE void interleave(uint32_t s[2])

@@ -23,7 +23,7 @@ aes_block_function cb_lex_aes, 10
 #define KEYS_END 44
 #define RETURN 48
 
-/* r0 is at the round key that was used last. The first serves only the IV: after the last comes the second. */
+/* r0 is at the latest round key. The first serves only the IV: after the last comes the second. */
 function cb_lex_xor_blocks
     ldr r12, [r0, #ROUND]
     save_pairs 4, 24
