@@ -13,7 +13,8 @@ test("what fits waits for its runs, and its comparison keeps the budgets", async
 
   await button(page, /^Queue \d+ missing runs$/).dblclick();
   await expect(page.getByText(/of \d+ runs done, \d+ in the queue/)).toBeVisible();
-  await expect(incomplete).toHaveCount(0);
+  // One board takes every hash of the catalogue in turn.
+  await expect(incomplete).toHaveCount(0, { timeout: 120_000 });
   const jobs = (await (await page.request.get("/api/v1/jobs")).json()) as { items: { name: string }[] };
   expect(jobs.items.filter(({ name }) => name === "What fits: hash on mega")).toHaveLength(1);
   const fits = page.getByRole("table", { name: "Fits" });
