@@ -32,7 +32,9 @@ export function useStudy({ name, file }: Which, query: View) {
     queryFn: ({ signal }) =>
       file === undefined
         ? unwrap(api.GET("/api/v1/studies/{name}", { params: { path: { name }, query }, signal }))
-        : unwrap(api.POST("/api/v1/own-study", { params: { query }, body: { name, file }, signal })),
+        : unwrap(
+            api.POST("/api/v1/own-study", { params: { query }, body: { name, file, sources: {} }, signal }),
+          ),
     placeholderData: keepPreviousData,
   });
 }
@@ -44,7 +46,7 @@ export function useRunStudy({ name, file }: Which) {
       const body = { ...order, idempotency_key };
       return file === undefined
         ? unwrap(api.POST("/api/v1/studies/{name}/run", { params: { path: { name } }, body }))
-        : unwrap(api.POST("/api/v1/own-study/run", { body: { ...body, name, file } }));
+        : unwrap(api.POST("/api/v1/own-study/run", { body: { ...body, name, file, sources: {} } }));
     }),
   );
 }
