@@ -41,7 +41,7 @@ _REASONS: dict[Reason, str] = {
     "short-key": "with a shorter key than you asked for",
     "pre-quantum": "not post-quantum",
     "leaks": "that leak on this board, where a clean variant of the same algorithm fits",
-    "far-miss": "more than twice over a budget",
+    "far-miss": "far over a budget",
     "failed": "whose run failed",
 }
 

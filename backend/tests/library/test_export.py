@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from cipherbed.catalog.library import load_catalog
 from cipherbed.errors import InputError
-from cipherbed.export.library.choice import choose
+from cipherbed.export.library.choice import choose, superseded_sources
 from cipherbed.export.library.folder import RECORD, export_to
 
 FEATURED = [one.slug for one in load_catalog().featured if not one.kind.numeric]
@@ -100,6 +100,15 @@ def test_a_record_cannot_name_a_file_outside(tmp_path):
     (tmp_path / RECORD).write_text(json.dumps({"variants": [], "digests": {"../other": ""}}))
     with pytest.raises(InputError, match="outside its folder"):
         export(tmp_path, "sha-256")
+
+
+def test_two_versions_of_a_shared_part_are_refused():
+    (fast,), (portable,) = (
+        choose(["sha3-256"], "avr-fast", None, {}),
+        choose(["ml-kem-512"], "portable", None, {}),
+    )
+    with pytest.raises(InputError, match="need different code in keccak/"):
+        superseded_sources([fast, portable])
 
 
 def test_the_default_key_is_a_sound_one(tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from cipherbed.bench.choices import check_choices
 from cipherbed.bench.request import Selection
 from cipherbed.catalog.algorithm import Algorithm
-from cipherbed.catalog.library import load_catalog
+from cipherbed.catalog.library import LIBRARY, load_catalog
 from cipherbed.catalog.manifest import REFERENCE, OptionValue
 from cipherbed.catalog.names import ALL, chosen, listed, swept, unknown
 from cipherbed.catalog.operations import operations_of
@@ -41,6 +41,7 @@ def binding_of(variant: Variant) -> Binding:
 def superseded_sources(variants: Sequence[Variant]) -> set[Path]:
     """ECDSA brings the portable SHA-256, which must give way if another SHA-256 was chosen."""
     sources = {variant.label: set(binding_of(variant).sources) for variant in variants}
+    _require_one_of_each_shared_part(variants, sources)
     superseded: set[Path] = set()
     for variant in variants:
         implementation = resolve(variant)
@@ -58,6 +59,22 @@ def superseded_sources(variants: Sequence[Variant]) -> set[Path]:
                 )
             superseded |= rivals
     return superseded
+
+
+def _require_one_of_each_shared_part(variants: Sequence[Variant], sources: Mapping[str, set[Path]]) -> None:
+    """Such as Keccak, or the curves' arithmetic. Two versions of it would define the same functions."""
+    first_user: dict[str, Variant] = {}
+    for variant in variants:
+        for part in {path.parent.name for path in sources[variant.label] if path.parents[1] == LIBRARY}:
+            other = first_user.setdefault(part, variant)
+            theirs, ours = (
+                {p for p in sources[one.label] if p.parent.name == part} for one in (other, variant)
+            )
+            if other.implementation != variant.implementation and theirs != ours:
+                raise InputError(
+                    f"{other.label} and {variant.label} need different code in {part}/, and one program can "
+                    "hold only one. Export both with one implementation, such as portable."
+                )
 
 
 def _variant(algorithm: Algorithm, key_bits: int | None, selection: Selection) -> Variant:
