@@ -48,12 +48,14 @@ def files_of(slug: str) -> Files:
         binding += f"#define CB_BASE_BLOCK_BYTES {algorithm.manifest.block_bytes}\n"
         files["common/base.h"] = binding + files["common/base.h"]
         algorithm = load_catalog().templates[algorithm.folder.name]
+    other_headers = {one.header for one in algorithm.manifest.implementations.values()}
     for name in algorithm.manifest.implementations["portable"].sources:
         path = (algorithm.folder / name).resolve()
         headers = path.parent.glob("*.h" if path.parent == algorithm.folder else "permutation.h")
         files |= {
             one.name: re.sub(r'"[./\w-]*/(permutation.h)"', r'"\1"', one.read_text("utf-8"))
             for one in (path, *headers)
+            if one.name not in other_headers
         }
     return files
 
@@ -61,8 +63,8 @@ def files_of(slug: str) -> Files:
 # ---- Slips: one line of the code that buffers, pads, counts and sets up is changed ----
 
 _SLIPPED_FILES = {
-    "chacha20": ("portable.c", "common/keystream.h"),
-    "salsa20": ("portable.c",),
+    "chacha20": ("message.c", "portable.c", "common/keystream.h"),
+    "salsa20": ("message.c", "portable.c"),
     "xtea-ctr": ("portable.c",),
     "sha-256": ("message.c", "common/merkle_damgard.h"),
     "ascon-hash256": ("sponge.c",),
@@ -84,12 +86,26 @@ _SLIPS = {
 }
 
 
+def _lines_for_avr(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """A slip is run on an Uno, where one in the code for 32-bit CPUs would change nothing."""
+    skipping: list[bool] = []
+    for number, line in enumerate(lines):
+        if line.startswith("#if"):
+            skipping.append(line == "#if CB_WORD32")
+        elif line.startswith("#else"):
+            skipping[-1] = False
+        elif line.startswith("#endif"):
+            skipping.pop()
+        elif not any(skipping):
+            yield number, line
+
+
 def slips() -> Iterator[Mutant]:
     for slug, names in _SLIPPED_FILES.items():
         files = files_of(slug)
         for name in names:
             lines = files[name].split("\n")
-            for number, line in enumerate(lines):
+            for number, line in _lines_for_avr(lines):
                 if not re.search(_STATE, line) or re.match(r" *(/?\* |#)", line):
                     continue
                 for kind, pattern, new in ((k, *edit) for k, edits in _SLIPS.items() for edit in edits):
@@ -177,21 +193,21 @@ def reported_faults(seed: int) -> Iterator[Mutant]:
 
 
 def wrapped(files: Files, function: str, body: str) -> tuple[str, Files] | None:
-    """None unless the code has that function, with the parameters that the body uses."""
-    pattern = rf"^(void|int) (cb_\w+_{function})\(([^)]*)\)\n\{{"
+    """None unless the code has that function, with the parameters that the body uses.
+
+    The function may have a definition for each word size. Each is wrapped where it stands, inside its #if.
+    """
+    pattern = re.compile(rf"(?ms)^(void|int) (cb_\w+_{function})\(([^)]*)\)\n(\{{.*?^\}})")
+    changed, description = dict(files), None
     for name, text in files.items():
-        if (
-            Path(name).suffix == ".c"
-            and "/" not in name
-            and (found := re.search(pattern, text, re.MULTILINE))
-        ):
-            result, symbol, parameters = found.groups()
+        for found in pattern.finditer(text) if Path(name).suffix == ".c" and "/" not in name else ():
+            result, symbol, parameters, own_body = found.groups()
             names = re.findall(r"(\w+)(?:\[[^]]*\])?(?:,|$)", parameters)
             if "length" in body and "length" not in names:
                 return None
-            body = Template(body).safe_substitute(call=f"sound({', '.join(names)});")
-            sound = text.replace(
-                found[0], f"static __attribute__((noinline)) {result} sound({parameters})\n{{"
-            )
-            return f"{symbol}: {body}", files | {name: f"{sound}\n{found[0]} {body} }}\n"}
-    return None
+            filled = Template(body).safe_substitute(call=f"sound({', '.join(names)});")
+            sound = f"static __attribute__((noinline)) {result} sound({parameters})\n{own_body}"
+            wrapper = f"{result} {symbol}({parameters})\n{{ {filled} }}"
+            changed[name] = changed[name].replace(found[0], f"{sound}\n\n{wrapper}")
+            description = f"{symbol}: {filled}"
+    return (description, changed) if description else None

@@ -15,10 +15,10 @@ from cipherbed.sources.source import recognise
 
 SAMPLES = Path(__file__).parent / "samples"
 WRAPPED = {
-    "estream": ("stream/salsa20", "salsa20.h", "portable.c"),
-    "stream": ("stream/salsa20", "salsa20.h", "portable.c"),
+    "estream": ("stream/salsa20", "*.h", "message.c", "portable.c"),
+    "stream": ("stream/salsa20", "*.h", "message.c", "portable.c"),
     "hash": ("hash/sha-256", "*.h", "message.c", "portable.c"),
-    "aead": ("aead/ascon-aead128", "*.h", "duplex.c", "portable.c"),
+    "aead": ("aead/ascon-aead128", "ascon_aead128.h", "permutation.h", "duplex.c", "portable.c"),
 }
 
 

@@ -63,6 +63,8 @@ CB_INLINE void cb_keystream_xor(void *ctx, cb_next_block *next_block, uint8_t *b
     *left = unused;
 }
 
+#if CB_WORD32
+
 /* Encrypts `length` bytes, which are one or more whole blocks, at addresses that cb_are_aligned accepts. */
 typedef void cb_xor_blocks(void *ctx, uint8_t *out, const uint8_t *in, size_t length);
 
@@ -95,5 +97,7 @@ CB_INLINE void cb_keystream_xor_blocks(void *ctx, cb_xor_blocks *xor_blocks, uin
         length -= count;
     }
 }
+
+#endif
 
 #endif

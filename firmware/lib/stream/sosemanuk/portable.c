@@ -33,7 +33,7 @@ CB_STAGE void load_padded(quad *x, const uint8_t *bytes, uint8_t length)
 static void open_window(key_window *window, const uint8_t key[KEY_BYTES])
 {
     load_padded(&window->half[0], key, 16);
-    load_padded(&window->half[1], key + 16, KEY_BYTES - 16);
+    load_padded(&window->half[1], key + KEY_BYTES - 16, KEY_BYTES - 16);
     if (KEY_BYTES == 16)
         window->half[1].word[0] = 1;
 }
