@@ -195,19 +195,23 @@ def reported_faults(seed: int) -> Iterator[Mutant]:
 def wrapped(files: Files, function: str, body: str) -> tuple[str, Files] | None:
     """None unless the code has that function, with the parameters that the body uses.
 
-    The function may have a definition for each word size. Each is wrapped where it stands, inside its #if.
+    The wrapper ends its file. A function with a definition for each word size gets one inside each #if.
     """
     pattern = re.compile(rf"(?ms)^(void|int) (cb_\w+_{function})\(([^)]*)\)\n(\{{.*?^\}})")
+    sources = {name: text for name, text in files.items() if Path(name).suffix == ".c" and "/" not in name}
+    definitions = [(name, found) for name, text in sources.items() for found in pattern.finditer(text)]
     changed, description = dict(files), None
-    for name, text in files.items():
-        for found in pattern.finditer(text) if Path(name).suffix == ".c" and "/" not in name else ():
-            result, symbol, parameters, own_body = found.groups()
-            names = re.findall(r"(\w+)(?:\[[^]]*\])?(?:,|$)", parameters)
-            if "length" in body and "length" not in names:
-                return None
-            filled = Template(body).safe_substitute(call=f"sound({', '.join(names)});")
-            sound = f"static __attribute__((noinline)) {result} sound({parameters})\n{own_body}"
-            wrapper = f"{result} {symbol}({parameters})\n{{ {filled} }}"
-            changed[name] = changed[name].replace(found[0], f"{sound}\n\n{wrapper}")
-            description = f"{symbol}: {filled}"
+    for name, found in definitions:
+        result, symbol, parameters, own_body = found.groups()
+        names = re.findall(r"(\w+)(?:\[[^]]*\])?(?:,|$)", parameters)
+        if "length" in body and "length" not in names:
+            return None
+        filled = Template(body).safe_substitute(call=f"sound({', '.join(names)});")
+        sound = f"static __attribute__((noinline)) {result} sound({parameters})\n{own_body}"
+        wrapper = f"\n{result} {symbol}({parameters})\n{{ {filled} }}\n"
+        if len(definitions) == 1:
+            changed[name] = files[name].replace(found[0], sound) + wrapper
+        else:
+            changed[name] = changed[name].replace(found[0], sound + wrapper)
+        description = f"{symbol}: {filled}"
     return (description, changed) if description else None

@@ -23,7 +23,7 @@ CB_STAGE void load_padded(quad *x, const uint8_t *bytes, uint8_t length)
 
     if (CB_WORD32 && length == 16)
         cb_copy_words(padded, bytes, 16);
-    else if (!CB_WORD32 || length)
+    else
         memcpy(padded, bytes, length);
     CB_UNROLLED
     for (uint8_t i = 0; i < 4; i++)
@@ -33,7 +33,10 @@ CB_STAGE void load_padded(quad *x, const uint8_t *bytes, uint8_t length)
 static void open_window(key_window *window, const uint8_t key[KEY_BYTES])
 {
     load_padded(&window->half[0], key, 16);
-    load_padded(&window->half[1], key + KEY_BYTES - 16, KEY_BYTES - 16);
+    if (CB_WORD32 && KEY_BYTES == 16)
+        window->half[1] = (quad){{0}};
+    else
+        load_padded(&window->half[1], key + 16, KEY_BYTES - 16);
     if (KEY_BYTES == 16)
         window->half[1].word[0] = 1;
 }
