@@ -84,7 +84,7 @@ def test_the_best_implementation_on_each_board(cell, compare):
         cell(**table),
         cell(cycles=160, implementation="avr-fast"),
         cell(board="pxa255", cycles=320, **table),
-        cell(board="pxa255", cycles=3200, implementation="bitsliced"),
+        *(cell(board="pxa255", cycles=3200, implementation=n) for n in ("word32", "bitsliced", "arm-fast")),
     ]
     (row,) = compare(cells, best=True).rows
     assert [(entry.figures[0].value, entry.label) for entry in row.entries] == [

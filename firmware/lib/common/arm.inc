@@ -6,6 +6,11 @@
     .arm
 #endif
 
+#ifdef __linux__ /* Its linker would otherwise make the stack executable. */
+    .pushsection .note.GNU-stack, "", %progbits
+    .popsection
+#endif
+
 /* A section each, so that the linker keeps, and a footprint counts, only what is used. */
 .macro function name
     .section .text.\name, "ax", %progbits

@@ -7,7 +7,7 @@
  *
  * Cycles of a round on the XScale, for both blocks
  *   SubBytes      115 gates, 13 spills and 15 reloads = 143
- *   MixColumns    28 if the rows are at home, 52 if they lag by two columns, and otherwise 76
+ *   MixColumns    27 if the rows are at home, 52 if they lag by two columns, and otherwise 77
  *   AddRoundKey   14
  */
 #if defined(__arm__) && (!defined(__thumb__) || defined(__thumb2__))
