@@ -48,7 +48,7 @@ def declaring(files, macro):
             "iv_setup",
             "$call *(volatile uint8_t *)iv = *iv;",
             "uno",
-            "cb_ctr_iv_setup (portable.c:56) writes to byte 0 of its iv",
+            "cb_ctr_iv_setup (portable.c:69) writes to byte 0 of its iv",
         ),
         ("key_setup", "if (*(uint8_t *)ctx != 0xff) $call", "uno", "in a context that was full of 0xff"),
         ("encrypt", ONE_CONTEXT, "uno", '"two contexts in turn"'),
