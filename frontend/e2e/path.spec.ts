@@ -74,7 +74,7 @@ test("a job from the form is flashed to the Uno and fills the chart", async ({ p
   await test.step("the chart that was open all along has the figure, which leads to its run", async () => {
     const figure = chart
       .getByRole("table", { name: "Cycles per byte: encrypt" })
-      .getByRole("link", { name: perByte, exact: true });
+      .getByRole("link", { name: `${perByte} portable (so far)`, exact: true });
     await expect(figure).toHaveAttribute("title", /Arduino Uno, simulated/);
     await expect(chart.getByText("Host (measured) is left out: no cycle count.")).toBeVisible();
     const compressed = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
@@ -94,8 +94,9 @@ test("the URL holds the view, also in the dark on a phone", async ({ page }) => 
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   await button(page, "Heat map").click();
   await button(page, "Filters").click();
+  await page.getByText("More filters").click();
   await choose(page, "Basis", "measured");
-  await expect(page).toHaveURL("/?metric=time&view=heat&basis=measured");
+  await expect(page).toHaveURL("/?best=true&one_per_cpu=true&metric=time&view=heat&basis=measured");
 
   await page.reload();
   const table = page.getByRole("table", { name: "Time: encrypt" });

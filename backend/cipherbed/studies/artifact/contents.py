@@ -20,7 +20,7 @@ _MIN_TELLING_PARTS = 3
 
 def input_files(study: Study, text: str, study_folder: Path) -> dict[str, bytes]:
     """By their paths in the artifact. Raises `InputError` if one of them would publish a local path."""
-    files = {}
+    files: dict[str, bytes] = {}
     private = {study_folder.resolve(), local_path(study_folder, "~")}
     for named in study.sources:
         entry, folder = study.file.sources[named.name], f"sources/{named.name}"

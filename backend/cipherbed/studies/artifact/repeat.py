@@ -1,6 +1,6 @@
 """Hold new runs against an artifact's: which figures are the same, and why the others are not."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal
 
@@ -211,7 +211,7 @@ def _comparison(
     return RepeatedPart(name=name, verdict="same")
 
 
-def _exact(figures: Sequence[ShownFigure]) -> Mapping[str, object]:
+def _exact(figures: Sequence[ShownFigure]) -> dict[str, object]:
     by_cell = grouped((figure for figure in figures if figure.values is not None), lambda figure: figure.cell)
     return {cell: [figure.values for figure in own] for cell, own in by_cell.items()}
 

@@ -31,7 +31,7 @@ export function Bars(props: DisplayProps) {
   const { axis, columns, rows } = comparison;
   const entries = rows.flatMap((row) => row.entries);
   const longest = Math.max(
-    ...entries.map((one) => (one.figures[0]?.text.length ?? 0) + 0.8 * (one.label?.length ?? 0)),
+    ...entries.map((one) => (one.figures[0]?.text.length ?? 0) + 0.9 * (one.label?.length ?? 0)),
   );
   const ticks = (
     <div className={classes.ticks} aria-hidden>
