@@ -164,7 +164,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seconds", type=float, default=120)
     seconds = parser.parse_args().seconds
-    with tempfile.TemporaryDirectory() as folder, running_up(Path(folder) / "data") as (_, server):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_up(Path(folder) / "data", "--no-starter") as (_, server),
+    ):
         url = server["CIPHERBED_URL"]
         met = measure(url, http_client(url, server["CIPHERBED_TOKEN"]), seconds)
     print(f"The target of {TARGET_MS} ms with no lease lost is {'met' if met else 'MISSED'}.")

@@ -99,7 +99,10 @@ def main() -> int:
     parser.add_argument("--commits", type=int, default=200_000)
     many = parser.parse_args().commits
     times: dict[tuple[str, str], list[float]] = {}
-    with tempfile.TemporaryDirectory() as folder, running_up(Path(folder) / "data") as (_, server):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_up(Path(folder) / "data", "--no-starter") as (_, server),
+    ):
         url = server["CIPHERBED_URL"]
         users = {"admin": http_client(url, server["CIPHERBED_TOKEN"])}
         ask(users["admin"], "GET", "/jobs/1?wait=280")

@@ -102,7 +102,7 @@ def test_a_motes_application_survives_a_job_by_backup_and_restore(twin, tmp_path
     restore(config, path)
     assert mote.flasher.read(["flash", "eeprom"]) == held
 
-    with pytest.raises(BadLab, match="is from an atmega128"):
+    with pytest.raises(BadLab, match="is from the CPU atmega128"):
         restore(BoardConfig(type="uno", device=mote.device), path)
     path.write_text(path.read_text().replace('"flash": "/', '"flash": "A'))
     with pytest.raises(BadLab, match="is damaged"):

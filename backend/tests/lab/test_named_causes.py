@@ -56,5 +56,5 @@ def test_the_signature_is_read_from_avrdude_8(failure):
 
 def test_udev_rules_cover_usb_programmers_and_adapters_that_are_plugged_in():
     rules = udev_rules()
-    assert 'SUBSYSTEM=="usb", ATTR{idVendor}=="16c0", ATTR{idProduct}=="05dc", GROUP="dialout"' in rules
+    assert '"usb|hidraw", ATTRS{idVendor}=="16c0", ATTRS{idProduct}=="05dc", GROUP="dialout"' in rules
     assert 'ACTION=="add|change", SUBSYSTEM=="usb-serial"' in rules

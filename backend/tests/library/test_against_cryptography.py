@@ -333,14 +333,15 @@ def test_aeads(library, draw, slug, outside, key_bytes):
         )
 
 
-def test_poly1305_with_carries_at_their_limits(library, draw):
+def test_poly1305_with_carries_at_their_limits(library, has_mul64, draw):
+    absorb = "poly1305_blocks" if has_mul64 else "poly1305_block"
     prime, clamp = 2**130 - 5, 0x0FFFFFFC0FFFFFFC0FFFFFFC0FFFFFFF
     values = [0, 1, 2, 4, 2**127, *range(2**128 - 7, 2**128)]
     for r, s, *blocks in ([draw.choice(values) for _ in range(draw.randrange(3, 7))] for _ in range(3000)):
         state, tag, total = ctypes.create_string_buffer(64), ctypes.create_string_buffer(16), 0
         library.status("poly1305_init", state, (s << 128 | r).to_bytes(32, "little"))
         for block in blocks:
-            library.status("poly1305_block", state, block.to_bytes(16, "little"))
+            library.status(absorb, state, block.to_bytes(16, "little"), 16)
             total = (total + block + 2**128) * (r & clamp) % prime
         library.status("poly1305_final", state, tag)
         assert int.from_bytes(tag.raw, "little") == (total + s) % 2**128

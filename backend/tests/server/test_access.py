@@ -20,8 +20,11 @@ RULES = [
         {"member", "admin"},
     ),
     (r"POST /catalog/\d+/missing", {"member", "admin"}),
+    (r"PUT /starter", {"admin"}),
 ]
-PUBLIC_RESULTS = r"GET /(studies|comparison|permalinks/|fits|catalog/)|GET /(catalog|results|runs/\d+)$"
+PUBLIC_RESULTS = (
+    r"GET /(studies|comparison|permalinks/|fits|catalog/)|GET /(catalog|results|starter|runs/\d+)$"
+)
 
 
 def routes(service):

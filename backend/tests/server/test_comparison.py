@@ -165,7 +165,7 @@ def test_the_commands(service, unit, monkeypatch, tmp_path):
     assert (tight.exit_code, "lacks 3 B of RAM" in tight.stdout) == (1, True)
 
     hashes = ("fits", "--board", "host", "--purpose", "hash")
-    assert "Not yet measured: 7 runs" in run(*hashes).stdout
+    assert "Not yet measured: 8 runs" in run(*hashes).stdout
 
     def wait_for(client, job_id):
         service.build()

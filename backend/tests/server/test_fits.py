@@ -9,22 +9,23 @@ def test_missing_runs_are_named_until_they_have_results_and_are_queued_once(serv
     unit = service.unit()
     before = viewer.ok("GET", "/fits", **HASHES)
     names = ["Ascon-Hash256", "SHA-256", "SHA-512", "SHA3-256", "SHA3-512", "SHAKE128", "SHAKE256"]
-    assert (before["missing"], before["queued"]) == ([f"{name} portable" for name in names], 0)
+    missing = sorted([*(f"{name} portable" for name in names), "Ascon-Hash256 word32"])
+    assert (sorted(before["missing"]), before["queued"]) == (missing, 0)
 
     order = {"idempotency_key": "click"}
     queued = member.ok("POST", "/fits/missing", order, **HASHES)
-    assert queued["runs"] == 7
+    assert queued["runs"] == 8
     assert other.ok("POST", "/fits/missing", **HASHES) == {"runs": 0, "jobs": queued["jobs"]}
     waiting = viewer.ok("GET", "/fits", **HASHES)
-    assert (waiting["missing"], waiting["queued"]) == (before["missing"], 7)
+    assert (waiting["missing"], waiting["queued"]) == (before["missing"], 8)
 
     member.ok("POST", f"/jobs/{queued['jobs'][0]}/cancel")
     assert member.ok("POST", "/fits/missing", order, **HASHES) == {"runs": 0, "jobs": queued["jobs"]}
-    assert member.ok("POST", "/fits/missing", **HASHES)["runs"] == 7
+    assert member.ok("POST", "/fits/missing", **HASHES)["runs"] == 8
     service.build()
     unit.work()
     after = viewer.ok("GET", "/fits", **HASHES)
-    assert (len(after["fits"]), after["missing"]) == (7, [])
+    assert (len(after["fits"]), after["missing"]) == (8, [])
 
 
 def test_the_comparison_and_its_exports_keep_the_budgets_and_the_filter(service):

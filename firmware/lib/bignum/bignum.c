@@ -18,4 +18,5 @@
 #include "reduction/folding.c"
 #include "reduction/modular.c"
 #include "reduction/montgomery.c"
+#include "stream/chacha20/message.c"
 #include "stream/chacha20/portable.c"
