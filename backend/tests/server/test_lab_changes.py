@@ -1,7 +1,12 @@
 """Renaming, retiring, and two agents that want one name."""
 
 import pytest
+from sqlalchemy import select
 
+from cipherbed.server.accounts.credentials import LabToken
+from cipherbed.server.kit.errors import NotSignedIn
+from cipherbed.server.labs.tables import Board
+from cipherbed.server.queue.presence import BoardCaller, hear
 from cipherbed_agent.contract import AGENT_HEADER
 
 
@@ -95,3 +100,14 @@ def test_revoking_a_token_takes_its_boards_offline_at_once(service):
         "other": "idle",
     }
     assert (service.admin.run(job)["state"], service.admin.run(job)["setbacks"]) == ("queued", [])
+
+
+def test_a_request_that_was_admitted_before_a_revocation_does_not_bring_its_board_back(service):
+    unit = service.unit()
+    with service.runtime.snapshot() as db:
+        board = db.scalars(select(Board)).one()
+        admitted = BoardCaller(LabToken(board.lab_id, board.token_digest), board.offered_as, board.agent)
+    service.admin.ok("DELETE", unit.lab.token_path)
+    with pytest.raises(NotSignedIn), service.runtime.transaction() as db:
+        hear(db, service.runtime.settings, admitted)
+    assert boards(service)["one"]["state"] == "offline"

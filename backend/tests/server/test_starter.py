@@ -6,6 +6,7 @@ from cipherbed.bench.matrix import expand
 from cipherbed.bench.request import Selection
 from cipherbed.compare.fits_budget import Constraints
 from cipherbed.compare.fits_runs import required_runs
+from cipherbed.server.queue.notify import queues_to_wake
 from cipherbed.server.starter import service as starter
 from cipherbed.server.starter.plan import starter_runs
 from cipherbed_agent.board_types import board_types
@@ -74,6 +75,8 @@ def test_a_pause_holds_and_a_changed_library_is_measured_again(service, uno, mon
     uno.work()
     assert change(service.admin, True) == {"job_id": first, "paused": True, "done": 1, "total": 2}
     assert not service.builder.build_next()
+    with service.runtime.snapshot() as db:
+        assert queues_to_wake(db) == []
     assert change(service.admin, False) == {"job_id": first, "paused": False, "done": 1, "total": 2}
 
     monkeypatch.setattr(starter, "library_digest", lambda: "another")

@@ -1,6 +1,7 @@
 """`cipherbed up` and the client commands, as a newcomer runs them."""
 
 import json
+import os
 import re
 import signal
 import socket
@@ -190,3 +191,26 @@ def test_its_own_lab_outlives_a_revoked_token_a_new_name_and_a_retired_board(up,
     assert ([lab["name"] for lab in site.get("/labs")["items"]], len(online())) == (["desk"], len(every) - 1)
     site.http.patch(f"/boards/{ids['nano']}", json={"mode": "service"}).raise_for_status()
     eventually(lambda: "nano" in online())
+
+
+def test_without_the_tools_for_arm_the_other_boards_work(up, tmp_path, monkeypatch):
+    programs = tmp_path / "bin"
+    programs.mkdir()
+    found = {path.name: path for folder in reversed(os.get_exec_path()) for path in Path(folder).glob("*")}
+    for name, path in found.items():
+        if name in ("cc", "gcc"):
+            (programs / name).write_text(
+                f'#!/bin/sh\ncase "$*" in *-lunicorn*) exit 1;; esac\nexec {path} "$@"\n'
+            )
+            (programs / name).chmod(0o755)
+        elif not name.startswith(("arm-", "openocd")):
+            (programs / name).symlink_to(path)
+    monkeypatch.setenv("PATH", str(programs))
+    monkeypatch.setenv("CIPHERBED_CACHE", str(tmp_path / "cache"))
+    site = up(tmp_path / "data", "--no-starter")
+    online = {board["name"] for board in site.get("/boards")["items"] if board["state"] != "offline"}
+    # The PXA255 builds its emulator only for its first run.
+    assert online == {"uno", "nano", "micaz", "mega", "host", "pxa255"}
+    request = {"algorithms": ["xtea"], "boards": ["uno"]}
+    job = site.http.post("/jobs", json=request).raise_for_status().json()
+    assert site.get(f"/jobs/{job['id']}", wait=120)["outcomes"] == {"passed": 1}

@@ -1,4 +1,4 @@
-"""The built-in lab: a worker for each family of boards, with a token that is replaced if it is revoked."""
+"""The built-in lab: one worker for all boards, with a token that is replaced if it is revoked."""
 
 import logging
 import time
@@ -24,10 +24,6 @@ _LOOK_SECONDS = 1.0
 Units = tuple[str, ...]
 
 
-def _by_family(units: Iterable[str]) -> list[Units]:
-    return [tuple(own) for own in grouped(units, lambda unit: board_types()[unit].architecture).values()]
-
-
 class BuiltInLab:
     def __init__(self, runtime: Runtime, lab: Lab, make_worker: Callable[[Units, str], Child]) -> None:
         """`make_worker` takes the names of its boards, and a token."""
@@ -37,15 +33,18 @@ class BuiltInLab:
         self._token = ""
         self._next_look = 0.0
         self._workers: dict[Units, Child] = {}
+        self._by_family = False
 
     def tend(self) -> None:
         """Call this regularly. While all its boards work, it asks the database nothing."""
-        all_work = all(own in self._workers and self._workers[own].alive for own in _by_family(board_types()))
+        all_work = all(
+            own in self._workers and self._workers[own].alive for own in self._groups(board_types())
+        )
         if all_work or time.monotonic() < self._next_look:
             return
         self._next_look = time.monotonic() + _LOOK_SECONDS
         try:
-            wanted = _by_family(self._wanted_units())
+            wanted = self._groups(self._wanted_units())
         except OperationalError:
             return
         stop_all([self._workers.pop(units) for units in list(self._workers) if units not in wanted])
@@ -56,8 +55,26 @@ class BuiltInLab:
             elif complaint := self._workers[units].revive():
                 _log.warning("%s", complaint)
 
-    def await_online(self) -> Iterator[str]:
-        """One family that cannot start is no reason to go without the others. `tend` says what is wrong."""
+    def start(self) -> list[str]:
+        """The boards that came online. `tend` says what is wrong with the others.
+
+        A worker takes 65 MB, so the boards share one. If it fails, each family gets its own, so that a
+        family whose tools are missing does not stop the others.
+        """
+        self.tend()
+        online = list(self._await_online())
+        if all(worker.alive for worker in self._workers.values()):
+            return online
+        self.stop()
+        self._by_family, self._next_look = True, 0.0
+        self.tend()
+        return list(self._await_online())
+
+    def _groups(self, units: Iterable[str]) -> list[Units]:
+        groups = grouped(units, lambda unit: self._by_family and board_types()[unit].architecture)
+        return [tuple(own) for own in groups.values()]
+
+    def _await_online(self) -> Iterator[str]:
         workers = {unit: worker for units, worker in self._workers.items() for unit in units}
         for unit in filter(workers.__contains__, board_types()):
             with suppress(SetupError):

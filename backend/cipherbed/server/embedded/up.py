@@ -78,8 +78,7 @@ def embedded_service(folder: DataFolder, port: int, with_starter: bool) -> Itera
         builder.start()
         stack.callback(builder.stop)
         stack.callback(boards.stop)
-        boards.tend()
-        units = list(boards.await_online())
+        units = boards.start()
 
         stack.callback(folder.env.unlink, missing_ok=True)
         write_atomically(folder.env, f"CIPHERBED_URL={url}\nCIPHERBED_TOKEN={admin_token}\n".encode())
@@ -114,5 +113,6 @@ def _builder(folder: DataFolder, settings: Settings) -> Child:
 
 
 def _boards(folder: DataFolder, url: str, units: Units, token: str) -> Child:
-    name = f"boards {board_types()[units[0]].family.folder.name}"
+    families = {board_types()[unit].family.folder.name for unit in units}
+    name = f"boards {families.pop()}" if len(families) == 1 else "boards"
     return _worker(folder, name, ["cipherbed_agent.worker.emulated", *units], url=url, lab_token=token)

@@ -51,7 +51,9 @@ def revoke_token(db: Session, lab_id: int, token_id: int) -> None:
     digest = select(Credential.digest).where(Credential.id == token_id).scalar_subquery()
     served = select(Board.id).where(Board.lab_id == lab_id, Board.token_digest == digest).order_by(Board.id)
     for board_id in db.scalars(served).all():
-        leave(db, locked_board(db, board_id))
+        board = locked_board(db, board_id)
+        leave(db, board)
+        board.token_digest = None  # So that a request which is on its way does not bring it back.
     credentials.revoke_token(db, token_holder(db, lab_id), token_id)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from cipherbed.server.exports.tables import Picture
 from cipherbed.server.jobs.requirements import can_take
 from cipherbed.server.jobs.schemas import RunState
-from cipherbed.server.jobs.tables import Run
+from cipherbed.server.jobs.tables import Job, Run
 from cipherbed.server.labs.tables import Board
 
 BUILD_QUEUE = "cipherbed.builds"
@@ -14,9 +14,12 @@ BUILD_QUEUE = "cipherbed.builds"
 
 def queues_to_wake(db: Session) -> list[str]:
     busy = exists().where(Run.state == RunState.RUNNING, Run.board_id == Board.id)
-    wanted = and_(Board.in_service, exists().where(Run.state == RunState.QUEUED, can_take(Board)))
+    not_paused = or_(~Run.background, ~exists().where(Job.id == Run.job_id, Job.paused))
+    queued = exists().where(Run.state == RunState.QUEUED, can_take(Board), not_paused)
+    wanted = and_(Board.in_service, queued)
     idle = select(Board).where(Board.online, ~busy, or_(wanted, Board.test_due))
     queues = [board.queue for board in db.scalars(idle)]
-    if db.scalar(select(exists().where(Run.state == RunState.PENDING) | exists().where(Picture.pending))):
+    pending = exists().where(Run.state == RunState.PENDING, not_paused)
+    if db.scalar(select(pending | exists().where(Picture.pending))):
         queues.append(BUILD_QUEUE)
     return queues

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Annotated
 
 from fastapi import Depends, Header
-from sqlalchemy import Interval, bindparam, func, or_, select, update
+from sqlalchemy import Interval, bindparam, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from cipherbed.catalog.library import find_board
@@ -13,8 +13,9 @@ from cipherbed.catalog.names import listed
 from cipherbed.errors import InputError
 from cipherbed.server.accounts.auth import Agent
 from cipherbed.server.accounts.credentials import LabToken
+from cipherbed.server.accounts.tables import Credential
 from cipherbed.server.kit.database import after
-from cipherbed.server.kit.errors import Conflict, NotFound
+from cipherbed.server.kit.errors import Conflict, NotFound, NotSignedIn
 from cipherbed.server.kit.schemas import Slug
 from cipherbed.server.labs import health
 from cipherbed.server.labs.tables import Board, Mode
@@ -70,7 +71,7 @@ def join(db: Session, settings: Settings, caller: BoardCaller, offer: BoardOffer
         select(Board).where(Board.lab_id == lab_id, named).with_for_update(of=Board, key_share=True)
     )
     if board:
-        _take_over(board, caller)
+        _take_over(db, board, caller)
     else:
         board = Board(lab_id=lab_id, name=caller.unit, token_digest=caller.token.digest, agent=caller.agent)
         db.add(board)
@@ -88,14 +89,14 @@ def hear(db: Session, settings: Settings, caller: BoardCaller) -> Board:
     board = db.scalar(_BOARD, {"lab": caller.token.lab_id, "unit": caller.unit})
     if board is None:
         raise NotFound(f"this lab has offered no board {caller.unit}")
-    _take_over(board, caller)
+    _take_over(db, board, caller)
     db.flush()
     # Not through the object, which would then have to read all that is derived from these again.
     db.connection().execute(SEEN, caller.seen(settings))
     return board
 
 
-def _take_over(board: Board, caller: BoardCaller) -> None:
+def _take_over(db: Session, board: Board, caller: BoardCaller) -> None:
     """A board belongs to one agent for as long as it is online."""
     if board.mode == Mode.RETIRED:
         raise Conflict(
@@ -114,4 +115,6 @@ def _take_over(board: Board, caller: BoardCaller) -> None:
             f"lab {board.lab.name} already has a board {caller.unit}, served by another agent"
             f"{computer and ' on ' + computer}; give this one another name in its lab file"
         )
+    if not db.scalar(select(exists().where(Credential.digest == caller.token.digest))):
+        raise NotSignedIn("this token has been revoked")
     board.token_digest, board.agent = caller.token.digest, caller.agent
