@@ -69,9 +69,11 @@ export function Result({
   );
 }
 
+const MAX_OPEN_WARNINGS = 3;
+
 function Warnings({ comparison: { warnings }, onChange }: DisplayProps) {
   if (warnings.length === 0) return null;
-  return (
+  const list = (
     <ul className={classes.warnings} aria-label="Why this comparison may be unfair">
       {warnings.map(({ code, title, text, remedies }) => (
         <li key={code + text}>
@@ -85,6 +87,15 @@ function Warnings({ comparison: { warnings }, onChange }: DisplayProps) {
         </li>
       ))}
     </ul>
+  );
+  if (warnings.length <= MAX_OPEN_WARNINGS) return list;
+  return (
+    <details>
+      <summary className={classes.warnings}>
+        <b>{unique(warnings.map(({ title }) => `${title}.`)).join(" ")}</b> Show why
+      </summary>
+      {list}
+    </details>
   );
 }
 

@@ -15,6 +15,7 @@ import {
 } from "./parts";
 
 const MAX_COLUMNS_IN_VIEW = 5;
+const MAX_TICK_LABELS = 12;
 
 const along = (part: number) => `calc((100% - var(--room)) * ${part.toFixed(4)})`;
 
@@ -33,9 +34,11 @@ export function Bars(props: DisplayProps) {
   const longest = Math.max(
     ...entries.map((one) => (one.figures[0]?.text.length ?? 0) + 0.9 * (one.label?.length ?? 0)),
   );
+  const crowded = columns.length * axis.ticks.length > MAX_TICK_LABELS;
+  const labelled = axis.ticks.filter((_, at) => !crowded || at % 2 === 0);
   const ticks = (
     <div className={classes.ticks} aria-hidden>
-      {axis.ticks.map(({ value, text }) => (
+      {labelled.map(({ value, text }) => (
         <span key={value} style={{ left: along(share(axis, value)) }}>
           {text}
         </span>
