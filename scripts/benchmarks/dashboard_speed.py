@@ -46,7 +46,11 @@ CALLS, LOADS = 40, 3
 IDLE_SHARE, IDLE_SECONDS = 0.05, 3
 MAX_MILLISECONDS, MAX_DRAW_MILLISECONDS, MAX_SCRIPT_BYTES = 100, 1_000, 400_000
 VIEWS = ("bars", "heat", "table", "setup", "length", "sweep", "pareto", "slowdown", "histogram")
-QUERIES = [*(f"view={view}" for view in VIEWS), "kind=stream&key_bits=128&metric=time"]
+QUERIES = [
+    "best=true&one_per_cpu=true",
+    *(f"view={view}" for view in VIEWS),
+    "kind=stream&key_bits=128&metric=time",
+]
 DRAWN = ("/", "/?view=heat", "/?view=pareto")
 FRONTEND = Path(__file__).parents[2] / "frontend"
 

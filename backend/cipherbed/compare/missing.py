@@ -25,27 +25,36 @@ def missing_runs(arranged: Arrangement) -> list[MissingRun]:
     series = grouped(lines, lambda line: line.series).values()
     library = [cell for cell in arranged.cells if cell.source is None and cell.run_id]
     wanted = [c for c in library if view.shows(c.kind, c.operation)]
-    cells_of = grouped(filter(view.takes_settings, wanted), lambda cell: cell.algorithm)
+    wanted = list(filter(view.takes_settings, wanted))
+    cells_of = grouped(wanted, lambda cell: cell.algorithm)
     algorithms = _algorithms(arranged, lines)
     key_sizes = {bits for algorithm, _ in algorithms for bits in algorithm.default_key_bits}
     key_sizes.update(cell.key_bits or 0 for cell in arranged.cells)
 
+    places = _places(arranged)
+    # They are the same on every board, and slow to make.
+    rivals = {
+        algorithm.slug: list(rival_selections(cells_of.get(algorithm.slug, []), algorithm, board))
+        for board, _ in places[:1]
+        for algorithm, _ in algorithms
+    }
     coverage = Coverage(library, lambda algorithm, task: _is_shown(view, algorithm, task))
-    for board, basis in _places(arranged):
+    for board, basis in places:
         for own in series:
             for selection in _for_series(arranged, own, (board, basis)):
                 if narrowed := _filtered(view, selection) if merged else selection:
                     # With the filter `leaks`, a gap may be a result that it hides.
                     coverage.require(narrowed, basis, again=not view.leaks and not view.across)
-        for selection in _for_slowdown(arranged, list(filter(view.takes_settings, wanted)), board):
+        for selection in _for_slowdown(arranged, wanted, board):
             coverage.require(selection, basis)
         for algorithm, every_key_size in algorithms:
             cells = cells_of.get(algorithm.slug, [])
-            selections = list(rival_selections(cells, algorithm, board))
+            selections = [one.model_copy(update={"boards": [board]}) for one in rivals[algorithm.slug]]
             if every_key_size:
                 selections += _other_key_sizes(view, algorithm, cells, board)
-            # Whole curves first, so that one run serves all of a curve's points.
-            selections[:0] = [_over_the_curve(arranged, one, algorithm, key_sizes) for one in selections]
+            if arranged.sheet.grid.along:
+                # Whole curves first, so that one run serves all of a curve's points.
+                selections[:0] = [_over_the_curve(arranged, one, algorithm, key_sizes) for one in selections]
             for selection in selections:
                 if narrowed := _filtered(view, selection):
                     coverage.require(narrowed, basis)
@@ -120,10 +129,11 @@ def _places(arranged: Arrangement) -> list[Place]:
 
 def _for_slowdown(arranged: Arrangement, cells: Sequence[Cell], board: str) -> Iterator[Selection]:
     """A variant that has a figure only on the reference board has no row yet."""
-    reference = arranged.sheet.reference
+    if not (reference := arranged.sheet.reference):
+        return
     in_rows = {line.reference.cell.key for line in arranged.all_lines if line.reference}
     for cell in (cell for cell in cells if cell.key not in in_rows):
-        if reference and cell.board == reference.board and cell.passed and (algorithm := catalogued(cell)):
+        if cell.board == reference.board and cell.passed and (algorithm := catalogued(cell)):
             yield selection_like(cell, algorithm, board, {}, any_build=arranged.sheet.grid.merged)
 
 

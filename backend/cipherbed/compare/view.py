@@ -125,7 +125,9 @@ class View(Model):
     @property
     def across(self) -> list[str]:
         """The settings that have columns. Boards always have."""
-        return [name for name in dict.fromkeys(self.columns) if name != "board" and self.view == "table"]
+        if self.view != "table":
+            return []
+        return [name for name in dict.fromkeys(self.columns) if name != "board"]
 
     def shows(self, kind: KindName | None, operation: str) -> bool:
         if OPERATION in self.across:

@@ -177,21 +177,31 @@ class ComparisonReader:
 
     def _usual_lengths(self, where: list[Condition], papers: list[Cell]) -> tuple[dict[str, set[int]], bool]:
         """For each algorithm; and whether any is left out."""
-        query = visible(self._code, LatestResult.algorithm, LatestResult.message_bytes)
-        rows = self.db.execute(query.where(*where, LatestResult.message_bytes.is_not(None)).distinct())
-        stored = grouped(rows, lambda row: row.algorithm)
-        several = [algorithm for algorithm, own in stored.items() if len(own) > 1]
-        measured = self._lengths_by_variant([*where, LatestResult.algorithm.in_(several)]) if several else {}
+        stored = self._lengths_by_run(where)
+        # If all runs have the same lengths, so have all variants, which are slow to tell apart.
+        uneven = [algorithm for algorithm, own in stored.items() if len(own) > 1]
+        measured = self._lengths_by_variant([*where, LatestResult.algorithm.in_(uneven)]) if uneven else {}
         published = grouped((cell for cell in papers if cell.length is not None), lambda cell: cell.algorithm)
         usual, left_out = {}, False
         for algorithm in {*stored, *published}:
-            ours = {row.message_bytes for row in stored.get(algorithm, [])}
+            ours = {length for own in stored.get(algorithm, []) for length in own}
             columns = grouped(published.get(algorithm, []), lambda cell: (place_of(cell), cell.variant.label))
             theirs = [{cell.length or 0 for cell in cells} for cells in columns.values()]
             groups = [*(measured.get(algorithm) or filter(None, [ours])), *theirs]
             usual[algorithm] = lengths_to_show(groups, set().union(*theirs))
             left_out |= ours.union(*theirs) != usual[algorithm]
         return usual, left_out
+
+    def _lengths_by_run(self, where: list[Condition]) -> dict[str, list[list[int]]]:
+        """For each algorithm, the different sets of lengths that its runs have."""
+        lengths = func.array_agg(LatestResult.message_bytes.distinct())
+        query = visible(self._code, LatestResult.algorithm, lengths).distinct()
+        rows = self.db.execute(
+            query.where(*where, LatestResult.message_bytes.is_not(None)).group_by(
+                LatestResult.algorithm, LatestResult.run_id
+            )
+        )
+        return {name: [row[1] for row in own] for name, own in grouped(rows, lambda row: row[0]).items()}
 
     def _lengths_by_variant(self, where: list[Condition]) -> dict[str, list[set[int]]]:
         """For each algorithm, the lengths at which each of its variants has results on each board."""
