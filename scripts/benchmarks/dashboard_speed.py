@@ -42,7 +42,7 @@ from scripts.benchmarks.service_speed import cpu_seconds
 from scripts.support.running_up import running_up
 
 MEASUREMENTS = 1_000_000
-CALLS, LOADS = 40, 3
+CALLS, FRESH_CALLS, LOADS = 40, 7, 3
 IDLE_SHARE, IDLE_SECONDS = 0.05, 3
 MAX_MILLISECONDS, MAX_DRAW_MILLISECONDS, MAX_SCRIPT_BYTES = 100, 1_000, 400_000
 VIEWS = ("bars", "heat", "table", "setup", "length", "sweep", "pareto", "slowdown", "histogram")
@@ -153,7 +153,10 @@ def api_figures(pid: int, env: dict[str, str]) -> Iterator[tuple[str, float, int
                 sys.exit(f"{query} has no rows")
             times = [1e3 * reply.elapsed.total_seconds() for reply in replies]
             median = statistics.median(times)
-            name = f"{query}, {rows} rows, CPU {cpu:.0f} ms, median {median:.0f} ms, 95th percentile"
+            # Another limit each time, so that the server cannot reuse a comparison that it has laid out.
+            fresh = [client.get(f"/comparison?{query}&limit={rows + at + 1}") for at in range(FRESH_CALLS)]
+            anew = statistics.median(1e3 * one.raise_for_status().elapsed.total_seconds() for one in fresh)
+            name = f"{query}, {rows} rows, anew {anew:.0f} ms, CPU {cpu:.0f} ms, median {median:.0f} ms, p95"
             yield name, statistics.quantiles(times, n=20, method="inclusive")[-1], MAX_MILLISECONDS, "ms"
 
 

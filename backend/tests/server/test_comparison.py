@@ -3,7 +3,7 @@ import io
 import json
 
 import pytest
-from sqlalchemy import true
+from sqlalchemy import select, true
 from typer.testing import CliRunner
 
 from cipherbed.cli import client
@@ -48,6 +48,21 @@ def test_what_is_left_open_is_settled_by_what_is_stored(service, unit):
     assert total["value"] == pytest.approx(sum(part["value"] for part in parts))
     choices = admin.ok("GET", "/comparison/choices", kind="stream")
     assert (choices["bytes"], len(choices["algorithms"])) == ([16, 100], 2)
+
+
+def test_a_comparison_is_laid_out_once_and_again_when_a_figure_changes(service, unit, monkeypatch):
+    def flash():
+        (row,) = service.admin.ok("GET", "/comparison", algorithm="rabbit", metric="flash")["rows"]
+        return row["entries"][0]["figures"][0]["value"]
+
+    before = flash()
+    with monkeypatch.context() as patched:
+        patched.delattr(comparison, "arrange")
+        assert flash() == before
+    with service.runtime.transaction() as db:
+        for stored in db.scalars(select(LatestResult)):
+            stored.cell = stored.cell.model_copy(update={"flash_bytes": before + 1})
+    assert flash() == before + 1
 
 
 def test_published_figures_are_laid_over_only_when_asked_for(service):

@@ -1,6 +1,8 @@
 """Find a view's cells, settling what it leaves open by what is stored."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.metadata import version
 
 from sqlalchemy import Text, and_, column, false, func, or_, true
@@ -8,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from cipherbed import units
 from cipherbed.bench.result import NO_VERDICT
+from cipherbed.catalog.library import load_catalog
 from cipherbed.catalog.operations import operations_of
 from cipherbed.compare.arrange import Arrangement, arrange
 from cipherbed.compare.cell import Cell
@@ -60,6 +63,28 @@ def _at_lengths(lengths: dict[str, set[int]]) -> Condition:
     return or_(LatestResult.message_bytes.is_(None), *alike)
 
 
+@dataclass(frozen=True)
+class _Found:
+    """All that a comparison takes from the database. Equal ones give equal comparisons."""
+
+    view: View = field(compare=False)
+    cells: Sequence[Cell] = field(compare=False)
+    notes: tuple[str, ...]
+    boards: tuple[str, ...]
+    key: Hashable
+
+    def arranged(self) -> Arrangement:
+        arranged = arrange(self.view, self.cells)
+        arranged.sheet.notes.extend(self.notes)
+        return arranged
+
+
+@lru_cache(maxsize=16)
+def _without_samples(found: _Found) -> Comparison:
+    """Open pages ask for the same view again and again, and laying it out takes longer than reading it."""
+    return describe(found.arranged(), found.boards, lambda _: {})
+
+
 class ComparisonReader:
     def __init__(self, db: Session, caller: Caller | None, view: View) -> None:
         self.db = db
@@ -67,8 +92,10 @@ class ComparisonReader:
         self._asked = view
         self._code = visible_code(db, caller, view.versions, view.source)
 
-    def arranged(self) -> tuple[Arrangement, list[str]]:
-        """With the board types that have results."""
+    def arranged(self) -> Arrangement:
+        return self._find().arranged()
+
+    def _find(self) -> _Found:
         asked = self._asked
         operation = self._operation(asked)
         view, where = asked.model_copy(update={"operation": operation}), matching(asked)
@@ -111,25 +138,28 @@ class ComparisonReader:
             fitting = fit(budget, judged)
             cells, notes = only_fitting(view, cells, fitting, judged), filter_notes(view, fitting)
 
-        arranged = arrange(view, cells)
-        arranged.sheet.notes.extend(notes)
         if several:
-            arranged.sheet.notes.append("Some algorithms have results at more lengths than are shown.")
+            notes.append("Some algorithms have results at more lengths than are shown.")
         shown = {cell.source for cell in cells if cell.source}
         if shown and view.versions == "newest" and not view.source and have_older(self.db, self._user, shown):
-            arranged.sheet.notes.append("Only the newest version of each source is shown.")
+            notes.append("Only the newest version of each source is shown.")
         if view.bytes:
-            arranged.sheet.notes += self._boards_at_other_lengths(view, cells)
-        return arranged, list(
-            boards | {cell.board for cell in cells if cell.cycles or view.view != "slowdown"}
-        )
+            notes += self._boards_at_other_lengths(view, cells)
+        boards.update(cell.board for cell in cells if cell.cycles or view.view != "slowdown")
+        # A cell is parsed anew whenever its stored text changes, so its id stands for its content.
+        key = view.model_dump_json(), id(load_catalog()), tuple(map(id, cells))
+        return _Found(view, cells, tuple(notes), tuple(sorted(boards)), key)
 
     def comparison(self) -> Comparison:
-        return self._described(*self.arranged())
+        found = self._find()
+        if found.view.view == "histogram":
+            return self._described(found.arranged(), found.boards)
+        return _without_samples(found)
 
     def report(self) -> Report:
-        arranged, boards = self.arranged()
-        comparison = self._described(arranged, boards)
+        found = self._find()
+        arranged = found.arranged()
+        comparison = self._described(arranged, found.boards)
         shown = {entry.cell for row in comparison.rows for entry in row.entries}
         shown.update(line.reference.cell.key for line in arranged.sheet.grid.lines if line.reference)
         cells = [cell for cell in arranged.cells if cell.key in shown]
@@ -141,7 +171,7 @@ class ComparisonReader:
             version=version("cipherbed"),
         )
 
-    def _described(self, arranged: Arrangement, boards: list[str]) -> Comparison:
+    def _described(self, arranged: Arrangement, boards: Sequence[str]) -> Comparison:
         return describe(arranged, boards, lambda cells: reading.measurements_behind(self.db, cells))
 
     def _operation(self, view: View) -> str:

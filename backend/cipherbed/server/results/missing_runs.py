@@ -56,13 +56,13 @@ def _lacking(db: Session, missing: Sequence[MissingRun]) -> tuple[list[tuple[Run
 
 
 def count_missing(db: Session, caller: Caller, view: View) -> Missing:
-    lacking, queued = _lacking(db, missing_runs(ComparisonReader(db, caller, view).arranged()[0]))
+    lacking, queued = _lacking(db, missing_runs(ComparisonReader(db, caller, view).arranged()))
     return Missing(runs=len(lacking), queued=queued, jobs=[])
 
 
 def queue_missing(db: Session, caller: Caller, view: View) -> Missing:
     db.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-    missing = missing_runs(ComparisonReader(db, caller, view).arranged()[0])
+    missing = missing_runs(ComparisonReader(db, caller, view).arranged())
     return _queue(db, caller, missing, "Missing from a comparison")
 
 
