@@ -51,8 +51,8 @@ def has_our_clang_format() -> bool:
 def all_steps() -> list[Step]:
     """The slowest first, so that the cores finish together."""
     return [
-        # One more than there are cores, since many tests wait for a bootloader or a lease.
-        Step("pytest", ("pytest", "-q", "-n", str(CORES + 1), "--dist", "worksteal"), static=False),
+        # More workers than cores, since many tests wait for a bootloader or a lease.
+        Step("pytest", ("pytest", "-q", "-n", str(2 * CORES), "--dist", "worksteal"), static=False),
         Step("playwright", npm("e2e"), static=False),
         Step("wheel", (sys.executable, "-m", "scripts.checks.check_wheel"), static=False),
         Step("mypy", ("mypy",)),

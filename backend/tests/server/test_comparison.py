@@ -53,7 +53,7 @@ def test_what_is_left_open_is_settled_by_what_is_stored(service, unit):
 def test_a_comparison_is_laid_out_once_and_again_when_a_figure_changes(service, unit, monkeypatch):
     def flash():
         (row,) = service.admin.ok("GET", "/comparison", algorithm="rabbit", metric="flash")["rows"]
-        return row["entries"][0]["figures"][0]["value"]
+        return int(row["entries"][0]["figures"][0]["value"])
 
     before = flash()
     with monkeypatch.context() as patched:
