@@ -26,6 +26,8 @@ _TEMPLATES = (
     "hmac-sha-1",
 )
 """Each over a base that does not leak."""
+_FIT_NO_BOARD = (("ml-dsa-65", "avr-fast"), ("ml-dsa-87", "avr-fast"))
+"""They need more RAM than the Mega has. ML-DSA-44 runs the same code."""
 
 
 def implementations() -> Iterator[tuple[Algorithm, str]]:
@@ -33,7 +35,8 @@ def implementations() -> Iterator[tuple[Algorithm, str]]:
     for algorithm in load_catalog().algorithms.values():
         for name, one in algorithm.manifest.implementations.items():
             is_own = not algorithm.base or (algorithm.slug in _TEMPLATES and name == "portable")
-            if is_own and not (one.library and one.library.links):
+            fits = (algorithm.slug, name) not in _FIT_NO_BOARD
+            if is_own and fits and not (one.library and one.library.links):
                 yield algorithm, name
 
 
